@@ -1,0 +1,101 @@
+"""Other topic-model tools behind one call: (counts, K, seed) -> (topics, seconds).
+
+Counts are documents x words and topics are K x V. Every tool gets THREADS threads. Its clock covers
+training alone: converting the counts to its input format is free, which favours the peer.
+"""
+
+import os
+import re
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+from time import perf_counter
+
+import numpy as np
+import pandas as pd
+from threadpoolctl import threadpool_limits
+
+THREADS = 2
+
+
+def token_lists(counts):
+    """Each document as a list of word numbers, in text, with repeats."""
+    names = np.arange(counts.shape[1]).astype(str)
+    for lo, hi in zip(counts.indptr[:-1], counts.indptr[1:], strict=True):
+        yield np.repeat(names[counts.indices[lo:hi]], counts.data[lo:hi]).tolist()
+
+
+def mallet_command(tool: str) -> list[str]:
+    """The Java call behind MALLET's launcher, whose own heap is fixed at 1 GB."""
+    home = Path(os.environ.get("MALLET_HOME", "."))
+    jar = home / "lib" / "mallet-deps.jar"
+    java = shutil.which("java", path=home / "bin") or shutil.which("java")
+    if not (jar.exists() and java):
+        raise SystemExit(
+            "MALLET was not found. Install it with `micromamba create -p DIR -c conda-forge mallet` "
+            "and set MALLET_HOME=DIR."
+        )
+    return [java, "-Xmx12g", "-cp", f"{home / 'class'}{os.pathsep}{jar}", f"cc.mallet.{tool}"]
+
+
+def mallet(counts, K, seed, sweeps=1000):
+    """MALLET as its users run it: priors optimized every 10 sweeps, and the final state."""
+    with tempfile.TemporaryDirectory() as folder:
+
+        def run(tool, options):
+            command = mallet_command(tool) + options.split()
+            return subprocess.run(command, cwd=folder, check=True, capture_output=True, text=True).stderr
+
+        with Path(folder, "text").open("w") as text:
+            text.writelines(f"{d} x {' '.join(words)}\n" for d, words in enumerate(token_lists(counts)))
+        run("classify.tui.Csv2Vectors", r"--input text --output corpus --keep-sequence --token-regex \d+")
+        log = run(
+            "topics.tui.TopicTrainer",
+            f"--input corpus --num-topics {K} --num-iterations {sweeps} --optimize-interval 10 "
+            f"--num-threads {THREADS} --random-seed {seed + 1} --show-topics-interval 0 "
+            "--topic-word-weights-file weights",
+        )
+        weights = pd.read_csv(Path(folder, "weights"), sep="\t", names=["topic", "word", "weight"])
+
+    # MALLET's own clock leaves out starting Java and reading and writing files.
+    units = {"days": 86400, "hours": 3600, "minutes": 60, "seconds": 1}
+    clock = re.findall(r"(\d+) (\w+)", log.rpartition("Total time:")[2])
+    topics = np.full((K, counts.shape[1]), weights.weight.min())  # an unseen word has the prior's weight
+    topics[weights.topic, weights.word] = weights.weight
+    return topics / topics.sum(axis=1, keepdims=True), sum(int(n) * units[unit] for n, unit in clock)
+
+
+def tomotopy(counts, K, seed, sweeps):
+    import tomotopy as tp
+
+    model = tp.LDAModel(k=K, seed=seed)
+    for words in token_lists(counts):
+        model.add_doc(words)
+    start = perf_counter()
+    model.train(sweeps, workers=THREADS)
+    seconds = perf_counter() - start
+    topics = np.full((K, counts.shape[1]), model.eta)
+    used = np.array(list(model.used_vocabs), dtype=int)
+    topics[:, used] = [model.get_topic_word_dist(k, normalize=False) for k in range(K)]
+    return topics / topics.sum(axis=1, keepdims=True), seconds
+
+
+def _timed(model, counts):
+    with threadpool_limits(THREADS):
+        start = perf_counter()
+        model.fit(counts)
+        seconds = perf_counter() - start
+    return model.components_ / model.components_.sum(axis=1, keepdims=True), seconds
+
+
+def scikit_learn(counts, K, seed):
+    from sklearn.decomposition import LatentDirichletAllocation
+
+    return _timed(LatentDirichletAllocation(K, n_jobs=THREADS, random_state=seed), counts)
+
+
+def anchortopics(counts, K, seed):
+    from anchortopics import OTFR
+
+    return _timed(OTFR(n_topics=K, random_state=seed), counts)

@@ -1,0 +1,16 @@
+"""How a command reports bad input."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import typer
+
+
+@contextmanager
+def one_line_errors() -> Iterator[None]:
+    """Turn the library's complaints about input into one line and exit status 1."""
+    try:
+        yield
+    except (ValueError, OSError, MemoryError) as error:
+        typer.echo(f"error: {' '.join(str(error).split())}", err=True)
+        raise typer.Exit(1) from error

@@ -1,0 +1,48 @@
+"""A corpus: word counts, the words they count, and how text became them."""
+
+from __future__ import annotations
+
+import unicodedata
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import regex
+
+if TYPE_CHECKING:
+    import numpy as np
+    import pandas as pd
+    import scipy.sparse as sp
+    from numpy.typing import NDArray
+
+
+@dataclass(frozen=True)
+class Tokenizer:
+    """Cuts a text into lower-case words: by default, runs of two or more letters of any script."""
+
+    pattern: str = r"\p{L}[\p{L}\p{M}]+"
+
+    def __call__(self, text: str) -> list[str]:
+        return regex.findall(self.pattern, unicodedata.normalize("NFKC", text).lower())
+
+
+@dataclass(frozen=True, eq=False)
+class Corpus:
+    """Word counts with documents as rows, as in scikit-learn. The lectures' M is `counts.T`."""
+
+    counts: sp.csr_array  # (D, V)
+    vocabulary: NDArray[np.object_] | None = None  # (V,) strings
+    metadata: pd.DataFrame | None = None  # a row per document
+    tokenizer: Tokenizer | None = None  # set if the counts came from text
+
+    def __post_init__(self) -> None:
+        n_documents, n_words = self.counts.shape
+        if self.vocabulary is not None and len(self.vocabulary) != n_words:
+            raise ValueError(
+                f"the vocabulary has {len(self.vocabulary)} words, but the counts have {n_words}"
+            )
+        if self.metadata is not None and len(self.metadata) != n_documents:
+            raise ValueError(f"the metadata has {len(self.metadata)} rows for {n_documents} documents")
+
+    def __repr__(self) -> str:
+        n_documents, n_words = self.counts.shape
+        return f"Corpus({n_documents:,} documents, {n_words:,} words, {self.counts.sum():,.0f} tokens)"

@@ -1,0 +1,59 @@
+"""Showing figures in a notebook, and writing them to disk when the course is being reproduced."""
+
+import os
+from collections.abc import Callable
+from io import BytesIO
+from pathlib import Path
+from typing import Any
+
+from matplotlib.figure import Figure
+
+from ..course import FIGURE_FOLDER_VARIABLE
+
+
+def show(figure: Figure, name: str, caption: str) -> None:
+    """Show a figure. `name` starts with the notebook's number; the caption is also its alt text.
+
+    Only under `nmfcore reproduce` is it written to disk too, as NAME.svg.
+    """
+    _publish(_write_and_render(figure, name, caption), name, caption)
+
+
+def explore(draw: Callable[..., Figure], name: str, caption: str, **controls: Any) -> None:
+    """Show `draw(**values)` under ipywidgets `controls`, and redraw it whenever one changes.
+
+    The picture for the starting values is the named figure, and is what a static page shows.
+    """
+    import ipywidgets
+
+    def current() -> Figure:
+        return draw(**{key: control.value for key, control in controls.items()})
+
+    still = _write_and_render(current(), name, caption)
+    image = ipywidgets.Image(value=still, layout={"max_width": "100%", "align_self": "flex-start"})
+    for key, control in controls.items():
+        control.description = control.description or key
+        control.style.description_width = "initial"
+        control.observe(lambda _: setattr(image, "value", _render(current())), "value")
+    _publish(still, name, caption, ipywidgets.VBox([*controls.values(), image])._repr_mimebundle_())
+
+
+def _render(figure: Figure) -> bytes:
+    png = BytesIO()
+    figure.savefig(png, format="png", dpi=90, metadata={"Software": None})
+    return png.getvalue()
+
+
+def _write_and_render(figure: Figure, name: str, caption: str) -> bytes:
+    if folder := os.environ.get(FIGURE_FOLDER_VARIABLE):
+        metadata = {"Date": None, "Creator": None, "Description": caption}
+        figure.savefig(Path(folder, f"{name}.svg"), dpi=150, metadata=metadata)
+    return _render(figure)
+
+
+def _publish(png: bytes, name: str, caption: str, widget: dict[str, Any] | None = None) -> None:
+    from IPython.display import display
+
+    # nbval compares the text alone, so it is fixed.
+    bundle = {**(widget or {}), "image/png": png, "text/plain": f"<Figure {name}>"}
+    display(bundle, raw=True, metadata={"image/png": {"alt": caption}})

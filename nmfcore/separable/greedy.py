@@ -1,0 +1,59 @@
+"""Greedy vertex search: the successive projection algorithm (SPA), which is also FastAnchorWords."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+
+
+def farthest_points(points: Floats, r: int, *, affine: bool = False, tol: float = 1e-10) -> NDArray[np.intp]:
+    """Indices of up to r rows of `points`, each the farthest from the span of those before it.
+
+    With `affine`, distance is to their affine hull. The first is the farthest from the origin, and ties
+    go to the lowest index. If the rows are mixtures of r independent ones among them, these are
+    the answer. Fewer than r come back if no row is farther than `tol` times the longest row's length.
+    """
+    residuals = np.array(points, dtype=float)
+    distances = _squared_lengths(residuals)
+    negligible = tol**2 * distances.max()
+    chosen = []
+    if affine and r > 0:
+        chosen.append(np.argmax(distances))
+        residuals -= residuals[chosen[0]].copy()
+        distances = _squared_lengths(residuals)
+
+    # Pythagoras updates the distances from one product per step, leaving the rows as they are.
+    # When cancellation has eaten half of the digits, we project the rows and measure afresh.
+    basis, last_measured = np.empty((0, residuals.shape[1])), distances.max()
+    while len(chosen) < r:
+        if distances.max() < 1e-8 * last_measured:
+            residuals -= residuals @ basis.T @ basis
+            distances = _squared_lengths(residuals)
+            last_measured = distances.max()
+        if distances.max() <= negligible:
+            break
+        chosen.append(np.argmax(distances))
+        direction = residuals[chosen[-1]]
+        for _ in range(2):  # a second Gram-Schmidt step removes the first one's rounding
+            direction = direction - basis @ direction @ basis
+        basis = np.vstack([basis, direction / np.linalg.norm(direction)])
+        distances -= (residuals @ basis[-1]) ** 2
+    return np.array(chosen, dtype=np.intp)
+
+
+def clean_up(points: Floats, vertices: NDArray[np.intp]) -> NDArray[np.intp]:
+    """Replace each vertex in turn by the row farthest from the affine hull of the others.
+
+    Volume is base times height, so the simplex never shrinks.
+    """
+    vertices = vertices.copy()
+    for k in range(len(vertices) if len(vertices) > 1 else 0):
+        origin, *others = np.delete(vertices, k)
+        shifted = points - points[origin]
+        basis, _ = np.linalg.qr(shifted[others].T)
+        vertices[k] = np.argmax(_squared_lengths(shifted - shifted @ basis @ basis.T))
+    return vertices
+
+
+def _squared_lengths(rows: Floats) -> Floats:
+    return np.einsum("ij,ij->i", rows, rows)
