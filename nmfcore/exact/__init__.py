@@ -1,0 +1,1 @@
+"""Rational arithmetic: pseudo-inverses, polynomial systems, covers, gadgets and certified rank."""
