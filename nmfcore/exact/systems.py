@@ -12,6 +12,7 @@ from .rational import Exact, column_basis, exact, inverse, nonnegative_matrix, r
 
 MAX_TERMS = 5_000  # of m n r, the number of products in A W
 MAX_DETERMINANT_RANK = 5
+MAX_EXPANDED_ROWS = 7
 
 Verdict = Literal["sat", "unsat", "unknown"]
 
@@ -42,9 +43,9 @@ def cohen_rothblum_system(M: Any, r: int) -> System:
 
 def basis_system(M: Any) -> System:
     """For r = rank(M): A = M[:, J] S and W = T M[I, :] on bases I and J, with 2 r^2 unknowns in S and T."""
-    r = rank(nonnegative_matrix(M))
-    M, context = _checked(M, r), z3.Context()
+    M, context = _checked(M), z3.Context()
     rows, columns = row_basis(M), column_basis(M)
+    r = len(rows)
     S, T = _unknowns("s", r, r, context), _unknowns("t", r, r, context)
     A, W = _terms(M[:, columns], context) @ S, T @ _terms(M[rows], context)
     core = _terms(inverse(M[np.ix_(rows, columns)]), context)
@@ -56,9 +57,8 @@ def simplex_system(M: Any) -> System:
 
     W = S^-1 points, and Cramer's rule clears the inverse. Swapping two vertices makes det S positive.
     """
-    nesting, context = matrix_to_nesting(M), z3.Context()
+    nesting, context = matrix_to_nesting(_checked(M)), z3.Context()
     r = len(nesting.points)
-    _checked(M, r)
     if r > MAX_DETERMINANT_RANK:
         raise ValueError(f"the simplex system is limited to rank {MAX_DETERMINANT_RANK}; got rank {r}")
     coordinates = _unknowns("s", r, r - 1, context).T
@@ -97,6 +97,8 @@ def check(constraints: list[Any], *, time_limit: float = 10) -> tuple[Verdict, A
 
 def adjugate(R: Exact) -> Exact:
     """det(R) R^-1 by Cramer's rule, using only sums and products, so that the entries may be unknowns."""
+    if len(R) > MAX_EXPANDED_ROWS:
+        raise ValueError(f"determinants are expanded for at most {MAX_EXPANDED_ROWS} rows; got {len(R)}")
     indices = range(len(R))
     return np.array(
         [[(-1) ** (i + j) * _expand(np.delete(np.delete(R, j, 0), i, 1)) for j in indices] for i in indices],
@@ -111,11 +113,17 @@ def _expand(R: Exact) -> Any:
     return sum((-1) ** j * R[0, j] * _expand(np.delete(R[1:], j, 1)) for j in range(len(R)))
 
 
-def _checked(M: Any, r: int) -> Exact:
+def _checked(M: Any, r: int | None = None) -> Exact:
+    """M as an exact matrix, if its system is small enough. By default r is its rank."""
+    n_entries = np.size(M)
+    if r is None:
+        r = rank(nonnegative_matrix(M)) if n_entries <= MAX_TERMS else 1
     if r < 1:
         raise ValueError(f"r must be at least 1; got {r}")
-    if (n_terms := np.size(M) * r) > MAX_TERMS:
-        raise ValueError(f"polynomial systems are limited to m n r <= {MAX_TERMS}; got {n_terms}")
+    if n_entries * r > MAX_TERMS:
+        raise ValueError(
+            f"polynomial systems are limited to m n r <= {MAX_TERMS}; got {n_entries * r} or more"
+        )
     return nonnegative_matrix(M)
 
 
