@@ -1,0 +1,1 @@
+"""Local search: alternating minimization of the distance between M and A W."""

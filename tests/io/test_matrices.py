@@ -1,0 +1,131 @@
+from fractions import Fraction
+
+import numpy as np
+import pytest
+import scipy.io
+import scipy.sparse as sp
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import array_shapes, arrays
+
+from nmfcore.io.matrices import read_matrix
+
+VALUES = [[0.1, 2, 0], [1200, 0.5, 3]]
+
+
+def read(folder, text, encoding="utf-8", **options):
+    (folder / "m.csv").write_bytes(text.encode(encoding))
+    return read_matrix(folder / "m.csv", **options)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "0.1,2,0\n1200,0.5,3",
+        "0.1\t2\t0\r\n\r\n1.2e3\t.5\t3\r\n",
+        "# saved by hand\n  0.1  2 0\n1200  1/2 3 \n",
+        "0,1;2;0\n1200;0,5;3\n;;\n",
+        "Intake per day\n0.1,2,0,\n1200,0.5,3,\n",
+    ],
+)
+def test_bare_tables(tmp_path, text):
+    matrix = read(tmp_path, text)
+    assert (matrix.values.tolist(), matrix.row_labels, matrix.column_labels) == (VALUES, None, None)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        ',a,b,c\n"x; y",0.1,2,0\nthé,1200,0.5,3\n',
+        'Intake;;;\n\nfood;a;b;c\n"x; y";0,1;2;0\nthé;1200;0,5;3\n',
+        '"a" "b" "c"\n"x; y" 0.1 2 0\n"thé" 1200 0.5 3\n',
+    ],
+)
+def test_labels_are_kept(tmp_path, text, encoding):
+    matrix = read(tmp_path, text, encoding)
+    assert matrix.values.tolist() == VALUES
+    assert (matrix.row_labels, matrix.column_labels) == (["x; y", "thé"], ["a", "b", "c"])
+
+
+def test_an_empty_cell_is_missing_even_in_the_corner(tmp_path):
+    np.testing.assert_equal(read(tmp_path, ",2,5\n3,NA,\n").values, [[np.nan, 2, 5], [3, np.nan, np.nan]])
+
+
+def test_exact_values(tmp_path):
+    values = read(tmp_path, "1/3 0.1\n1e-400 12345678901234567891\n", exact=True).values
+    assert values.tolist() == [
+        [Fraction(1, 3), Fraction(1, 10)],
+        [Fraction(1, 10**400), 12345678901234567891],
+    ]
+    with pytest.raises(ValueError, match="line 2: an entry is missing"):
+        read(tmp_path, "1,2\n3,\n", exact=True)
+
+
+def test_numbers_as_names_need_a_word_from_the_user(tmp_path):
+    years, ids = "land,2019,2020\nx,5,1\ny,2,2\n", "id,a\n1,5\n2,7\n3,1\n4,1\n"
+    with pytest.raises(ValueError, match="--header"):
+        read(tmp_path, years)
+    with pytest.raises(ValueError, match="--labels"):
+        read(tmp_path, ids)
+    assert read(tmp_path, years, header=True).column_labels == ["2019", "2020"]
+    assert read(tmp_path, years, header=False).values.shape == (3, 2)
+    assert read(tmp_path, ids, labels=True).values.tolist() == [[5], [7], [1], [1]]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("", "empty"),
+        ("a,b,c\n", "no numbers"),
+        ("1,2,3\n4,5,6\n7,8", "line 3 has 2 cells"),
+        ("1,2,3\n4,5,6\n7", "line 3 has 1 cells"),
+        ("1,x,3\n4,5,6\n", "line 1: 'x' is not a number"),
+        ("1,2\n1/0,3\n", "'1/0' is not a number"),
+        ("1,200\t3\n4\t5\n", "decimals or thousands"),
+        (",a,b\nx,1,2\ny,3,4\nTotal,4,6\n", "totals"),
+    ],
+)
+def test_a_fault_names_the_file_and_the_cause(tmp_path, text, cause):
+    with pytest.raises(ValueError, match=rf"m\.csv: .*{cause}"):
+        read(tmp_path, text)
+
+
+WRITERS = {
+    "m.npy": np.save,
+    "m.npz": lambda path, M: np.savez(path, X=M, names=np.arange(3)),
+    "sparse.npz": lambda path, M: sp.save_npz(path, sp.csc_array(M)),
+    "m.mtx": lambda path, M: scipy.io.mmwrite(path, sp.coo_array(M)),
+    "m.mat": lambda path, M: scipy.io.savemat(path, {"X": M, "r": 2}),
+}
+
+
+@pytest.mark.parametrize("name", WRITERS)
+def test_array_files_whole_and_truncated(tmp_path, name):
+    path = tmp_path / name
+    WRITERS[name](path, np.array(VALUES))
+    assert sp.csr_array(read_matrix(path).values).toarray().tolist() == VALUES
+    assert read_matrix(path, exact=True).values[0, 0] == Fraction(1, 10)
+    path.write_bytes(path.read_bytes()[:-15])
+    with pytest.raises(ValueError, match="not a readable"):
+        read_matrix(path)
+
+
+def test_several_matrices_need_a_name_and_pickles_are_refused(tmp_path):
+    np.savez(tmp_path / "m.npz", X=np.eye(2), Y=np.eye(3))
+    with pytest.raises(ValueError, match="'X', 'Y'"):
+        read_matrix(tmp_path / "m.npz")
+    assert read_matrix(tmp_path / "m.npz", variable="Y").values.shape == (3, 3)
+    np.save(tmp_path / "m.npy", np.array([[Fraction(1)]]))
+    with pytest.raises(ValueError, match="pickle"):
+        read_matrix(tmp_path / "m.npy")
+
+
+@given(
+    arrays(float, array_shapes(min_dims=2, max_dims=2), elements=st.floats(0, 1e300)),
+    st.sampled_from(",\t; "),
+)
+def test_what_numpy_writes_comes_back(tmp_path_factory, M, delimiter):
+    path = tmp_path_factory.getbasetemp() / "round-trip.txt"
+    np.savetxt(path, M, delimiter=delimiter)
+    np.testing.assert_array_equal(read_matrix(path).values, M)
