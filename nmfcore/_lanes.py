@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 from numba import types
+from numba.core import cgutils
 from numba.extending import intrinsic, models, overload, register_model
 from numpy.typing import NDArray
 
@@ -83,6 +84,20 @@ def store(_: Any, matrix: Any, row: Any, column: Any, value: Any) -> Any:
         builder.store(args[3], _address(context, builder, signature, args), align=4)
 
     return (types.none(matrix, types.intp, types.intp, _lanes), generate) if _is_matrix(matrix) else None
+
+
+@intrinsic
+def prefetch(_: Any, matrix: Any, row: Any, column: Any) -> Any:
+    """Start moving matrix[row, column : column + LANES] into the cache."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        address = builder.bitcast(_address(context, builder, signature, args), cgutils.voidptr_t)
+        read, keep, data = (ir.IntType(32)(flag) for flag in (0, 3, 1))
+        kind = ir.FunctionType(ir.VoidType(), [address.type, read.type, keep.type, data.type])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(function, [address, read, keep, data])
+
+    return (types.none(matrix, types.intp, types.intp), generate) if _is_matrix(matrix) else None
 
 
 @intrinsic

@@ -6,13 +6,13 @@ import unicodedata
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+import numpy as np
 import regex
+import scipy.sparse as sp
+from numpy.typing import NDArray
 
 if TYPE_CHECKING:
-    import numpy as np
     import pandas as pd
-    import scipy.sparse as sp
-    from numpy.typing import NDArray
 
 
 @dataclass(frozen=True)
@@ -42,6 +42,19 @@ class Corpus:
             )
         if self.metadata is not None and len(self.metadata) != n_documents:
             raise ValueError(f"the metadata has {len(self.metadata)} rows for {n_documents} documents")
+
+    def counts_of(self, vocabulary: NDArray[np.object_]) -> sp.csr_array:
+        """The counts with a column for each word of another vocabulary. Other words are left out."""
+        if self.vocabulary is None:
+            raise ValueError("this corpus has no vocabulary")
+        if np.array_equal(vocabulary, self.vocabulary):
+            return self.counts
+        column = {word: number for number, word in enumerate(vocabulary)}
+        shared = [(old, column[word]) for old, word in enumerate(self.vocabulary) if word in column]
+        if not shared:
+            raise ValueError("the two vocabularies have no word in common")
+        shape = (len(self.vocabulary), len(vocabulary))
+        return self.counts @ sp.csr_array((np.ones(len(shared), np.int32), tuple(np.int32(shared).T)), shape)
 
     def __repr__(self) -> str:
         n_documents, n_words = self.counts.shape

@@ -1,0 +1,95 @@
+"""Checked counts, and the one pass over documents that every step of a topic model makes."""
+
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+import scipy.sparse as sp
+from numpy.typing import NDArray
+
+from .._threads import thread_map
+
+MAX_COUNT = 1e9  # the kernels square counts in float32
+
+
+def as_counts(counts: Any) -> sp.csr_array:
+    """Counts (documents x words) as float32 CSR with sorted, distinct, positive entries. The input is kept."""
+    if not sp.issparse(counts):
+        counts = np.asarray(counts)
+        if counts.dtype.kind in "US":
+            raise ValueError("counts must be numbers, not text; nmfcore.count_words turns texts into counts")
+    if counts.ndim != 2 or 0 in counts.shape:
+        raise ValueError(f"counts must be a nonempty matrix of documents x words; got shape {counts.shape}")
+    if counts.dtype.kind == "c":
+        raise ValueError("counts must be real; got complex numbers")
+
+    with np.errstate(over="ignore"):  # what overflows is refused below
+        if sp.issparse(counts) and counts.format == "csr":
+            parts = (counts.data.astype(np.float32, copy=False), counts.indices, counts.indptr)
+            matrix = sp.csr_array(parts, shape=counts.shape)
+        else:
+            matrix = sp.csr_array(counts.astype(np.float32))  # first, or repeated uint8 entries would wrap
+    matrix.check_format(full_check=True)  # the kernels trust the indices
+
+    smallest, largest = matrix.data.min(initial=1), matrix.data.max(initial=1)
+    if np.isnan(smallest) or np.isinf([smallest, largest]).any():
+        raise ValueError(f"counts must be finite; {np.sum(~np.isfinite(matrix.data))} are NaN or infinite")
+    if smallest < 0:
+        raise ValueError(
+            f"Negative values in data: counts must be >= 0; {np.sum(matrix.data < 0)} are negative"
+        )
+    if largest > MAX_COUNT:
+        raise ValueError(f"a word may occur at most {MAX_COUNT:,.0f} times in a document; got {largest:.3g}")
+    if smallest == 0 or not matrix.has_canonical_format:
+        matrix = matrix.copy()
+        matrix.sum_duplicates()
+        matrix.eliminate_zeros()
+    return matrix
+
+
+class Block(NamedTuple):
+    """Consecutive documents: the d-th has `counts[j]` of `words[j]`, for j from starts[d] to starts[d + 1]."""
+
+    starts: NDArray[np.int64]
+    words: NDArray[np.int32]
+    counts: NDArray[np.float32]
+
+
+class Blocks:
+    """A corpus cut into blocks. The cuts depend on the counts alone, so no result depends on the threads."""
+
+    def __init__(self, counts: Any) -> None:
+        matrix = as_counts(counts)
+        self.n_documents, self.n_words = matrix.shape
+        # Each block returns a V x K sum, so it needs many more entries than V to be worth its cost.
+        wanted = max(2, matrix.nnz / max(100 * self.n_words, 200_000))
+        n_blocks = 2 ** round(np.log2(wanted))
+        cuts = np.searchsorted(matrix.indptr, np.arange(n_blocks) * (matrix.nnz // n_blocks))
+        self.blocks = []
+        for first, last in pairwise(np.unique([*cuts, self.n_documents])):
+            starts = matrix.indptr[first : last + 1].astype(np.int64)
+            entries = slice(starts[0], starts[-1])
+            words = np.require(matrix.indices[entries], np.int32, "CW")
+            self.blocks.append(Block(starts - starts[0], words, np.require(matrix.data[entries], None, "CW")))
+
+    def sweep(
+        self,
+        function: Callable[..., tuple[Any, Any]],
+        *parameters: Any,
+        states: Sequence[Any] | None = None,
+    ) -> tuple[Any, list[Any]]:
+        """Call `function(block, state, *parameters) -> (sums, new state)` on every block.
+
+        Returns the sums, added in block order, and the new states. A state is whatever a step remembers
+        about a block's documents, and starts as None. The function leaves its arguments unchanged.
+        """
+        work = zip(self.blocks, states or [None] * len(self.blocks), strict=True)
+        total, new_states = None, []
+        for sums, state in thread_map(lambda pair: function(*pair, *parameters), work):
+            if total is None:
+                total = sums
+            else:
+                total += sums
+            new_states.append(state)
+        return total, new_states

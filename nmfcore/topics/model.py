@@ -1,0 +1,141 @@
+"""`TopicModel`: the anchor-word pipeline and its refinement, as a scikit-learn estimator."""
+
+from functools import cache
+from numbers import Integral
+from typing import Any, Self
+
+import numpy as np
+import scipy.sparse as sp
+from numpy.typing import NDArray
+from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
+from sklearn.utils import Tags, check_random_state
+from sklearn.utils.validation import check_is_fitted, validate_data
+from threadpoolctl import ThreadpoolController
+from tqdm.auto import tqdm
+
+from ..corpus import Corpus
+from . import scores
+from .blocks import as_counts
+from .cooccurrence import CooccurrenceOperator
+from .refine import refine_topics, surplus_topics
+from .spectral import anchor_topics
+
+_libraries = cache(ThreadpoolController)
+
+
+class TopicModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
+    """Topics from word counts (documents are rows) or a `Corpus`: anchor words first, then refinement.
+
+    Parameters
+    ----------
+    n_topics : the number of topics, K.
+    refine : passes of refinement over the documents. 0 keeps the anchor topics as they are.
+    random_state : seeds the search for anchors. One seed gives one result, on any number of threads.
+    progress : whether to show a progress bar. By default, only a terminal gets one.
+
+    Attributes
+    ----------
+    components_ : (K, V) topics, largest first. Rows sum to 1.
+    anchors_ : (K,) the number of the word that each topic grew from.
+    shares_ : (K,) each topic's share of the corpus.
+    vocabulary_, tokenizer_ : those of the `Corpus`, or None after fitting bare counts.
+    """
+
+    def __init__(
+        self, n_topics: int = 20, *, refine: int = 50, random_state: Any = 0, progress: bool | None = None
+    ) -> None:
+        self.n_topics = n_topics
+        self.refine = refine
+        self.random_state = random_state
+        self.progress = progress
+
+    def fit(self, X: Any, y: None = None) -> Self:
+        """Learn the topics of X."""
+        for name, value, least in [("n_topics", self.n_topics, 1), ("refine", self.refine, 0)]:
+            if not isinstance(value, Integral) or isinstance(value, bool) or value < least:
+                raise ValueError(f"{name} must be a whole number, {least} or more; got {value!r}")
+        K, n_passes = int(self.n_topics), int(self.refine)
+        counts = self._counts(X, reset=True)
+        rng = np.random.default_rng(check_random_state(self.random_state).randint(2**31 - 1))
+
+        # Unused columns would cost time, and draw probability away from the words that occur.
+        used = np.zeros(counts.shape[1], dtype=bool)
+        used[counts.indices] = True
+        Q = CooccurrenceOperator(counts if used.all() or not used.any() else counts[:, used])
+        if min(Q.n_documents, np.count_nonzero(Q.p)) < K:
+            raise ValueError(
+                f"n_topics={K} is more than the data can support: it has {np.count_nonzero(Q.p)} words "
+                f"(n_features) in {Q.n_documents} documents (n_samples) of two or more words"
+            )
+
+        hidden = None if self.progress is None else not self.progress
+        # BLAS threads would compete with ours, and could change the rounding from machine to machine.
+        with (
+            _libraries().limit(limits=1, user_api="blas"),
+            tqdm(total=1 + n_passes, desc="topics", unit="pass", disable=hidden, leave=False) as bar,
+        ):
+            anchors, tokens = anchor_topics(Q, K, surplus=surplus_topics(K, n_passes), rng=rng)
+            bar.update()
+            if n_passes:
+                kept, tokens = refine_topics(Q, tokens, K, n_passes, bar.update)
+                anchors = anchors[kept]
+
+        order = np.argsort(-tokens.sum(axis=0), kind="stable")
+        self.anchors_ = np.flatnonzero(used)[anchors[order]]
+        self.shares_ = tokens.sum(axis=0)[order] / tokens.sum()
+        # An unused word is as likely as a topic's rarest one, unless such words are the majority.
+        topics = np.full((K, len(used)), tokens.min() * min(1, used.sum() / max(1, np.sum(~used))))
+        topics[:, used] = tokens.T[order]
+        self.components_ = topics / topics.sum(axis=1, keepdims=True)
+        self.vocabulary_, self.tokenizer_ = (
+            (X.vocabulary, X.tokenizer) if isinstance(X, Corpus) else (None, None)
+        )
+        return self
+
+    def transform(self, X: Any) -> NDArray[np.float64]:
+        """Each document's topic mixture (D x K, rows sum to 1). An empty document gets equal shares."""
+        check_is_fitted(self, "components_")
+        return scores.fold_in(self.components_, self._counts(X, reset=False))
+
+    def score(self, X: Any, y: None = None) -> float:
+        """Log-likelihood per token of half of each document, given the other half. Higher is better."""
+        check_is_fitted(self, "components_")
+        return scores.held_out_likelihood(self.components_, self._counts(X, reset=False))
+
+    def top_words(self, n: int = 10, *, vocabulary: Any = None) -> list[list[Any]]:
+        """The n likeliest words of each topic; their numbers, if there is no vocabulary.
+
+        After a `CountVectorizer`, pass its `get_feature_names_out()` as the vocabulary.
+        """
+        check_is_fitted(self, "components_")
+        numbers = scores.top_word_numbers(self.components_, n)
+        if vocabulary is None:
+            vocabulary = getattr(self, "feature_names_in_", self.vocabulary_)
+        if vocabulary is None:
+            return numbers.tolist()
+        if isinstance(vocabulary, dict):  # as in CountVectorizer.vocabulary_
+            vocabulary = sorted(vocabulary, key=vocabulary.__getitem__)
+        if len(vocabulary) != self.n_features_in_:
+            raise ValueError(
+                f"the vocabulary has {len(vocabulary)} words, but the model has {self.n_features_in_}"
+            )
+        return np.asarray(vocabulary)[numbers].tolist()
+
+    def _counts(self, X: Any, *, reset: bool) -> sp.csr_array:
+        if isinstance(X, Corpus):
+            known = None if reset else self.vocabulary_
+            X = X.counts if known is None or X.vocabulary is None else X.counts_of(known)
+        elif isinstance(X, list | tuple) and X and isinstance(X[0], str):
+            raise ValueError("X must be counts, not text; nmfcore.count_words turns texts into counts")
+        return as_counts(
+            validate_data(self, X, reset=reset, accept_sparse=("csr", "coo"), ensure_all_finite=False)
+        )
+
+    @property
+    def _n_features_out(self) -> int:
+        return len(self.components_)
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = tags.input_tags.positive_only = True
+        return tags

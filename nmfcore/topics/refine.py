@@ -1,0 +1,120 @@
+"""Refinement: Ge's "Recover, then MALLET", with a deterministic EM in the place of MALLET's sampler.
+
+Two things let a few dozen passes do the work of a thousand sweeps.
+
+- A token is not evidence for its own topic. Gibbs sampling removes it from its document's counts before
+  drawing; we take about one token off each of the document's topic counts, which keeps mixtures sparse.
+- EM rarely moves a topic far from its start. So we start with too many, and drop those that the others
+  can best replace.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+from .. import _lanes
+from .._lanes import LANES, larger, load, store
+from .blocks import Block
+from .cooccurrence import CooccurrenceOperator
+from .estep import Matrix, Rule, e_step
+
+_FIRST_PASS = Rule(alpha=0.1, steps=3)
+_LATER_PASSES = Rule(alpha=0.1, discount=1.1, momentum=0.4)
+_MOMENTUM = 0.4
+_MIX = 0.4
+_SURPLUS = 0.6
+_WINDOW = (0.12, 0.7)
+
+
+def surplus_topics(K: int, n_passes: int) -> int:
+    """How many extra topics to start with: none if there is no time to choose among them."""
+    return round(_SURPLUS * K) if n_passes >= 10 else 0
+
+
+def refine_topics(
+    Q: CooccurrenceOperator, A: NDArray[Any], K: int, n_passes: int, on_pass: Callable[[], object] = tuple
+) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
+    """Improve the topics A (V x K or wider) on the documents behind Q, and keep K of them.
+
+    Returns the columns kept, and the smoothed number of tokens of each word in each topic (V x K).
+    """
+    # Where words come in bursts, a count is less evidence than it seems, and needs more smoothing.
+    beta = 0.03 * Q.frequency.sum() / Q.spread.sum()
+    kept = np.arange(A.shape[1])
+    # EM never leaves a zero, so every topic starts with some of every word.
+    tokens = _lanes.padded(
+        ((1 - _MIX) * A / A.sum(axis=0) * Q.frequency.sum() + _MIX * Q.frequency[:, None]) / len(kept)
+    )
+    previous, states = tokens, None
+
+    for number, size in enumerate(_sizes(len(kept), K, n_passes)):
+        transfer = None
+        if size < len(kept):
+            survivors, transfer = _drop_redundant(tokens[:, : len(kept)], size)
+            kept = kept[survivors]
+            previous, tokens = _lanes.padded(previous[:, survivors]), _lanes.padded(tokens[:, survivors])
+        topics = _lanes.zeros(len(tokens), size)
+        _m_step(tokens, previous, np.float32(_MOMENTUM), np.float32(beta), size, topics)
+        rule = _LATER_PASSES if number else _FIRST_PASS
+        sums, states = Q.blocks.sweep(_pass, topics, rule, transfer, states=states)
+        sums *= topics
+        previous, tokens = tokens if number else sums, sums
+        on_pass()
+    return kept, tokens[:, :K].astype(float) + beta
+
+
+def _sizes(start: int, K: int, n_passes: int) -> list[int]:
+    """The number of topics in each pass. It falls on every second pass, and the last 30% have K."""
+    progress = np.interp(np.arange(n_passes) // 2 * 2, np.multiply(_WINDOW, n_passes), [0, 1])
+    progress[-1] = 1
+    return np.round(start * (K / start) ** progress).astype(int).tolist()
+
+
+def _pass(
+    block: Block, N: Matrix | None, A: Matrix, rule: Rule, transfer: Matrix | None
+) -> tuple[Matrix, Matrix]:
+    if N is not None and transfer is not None:
+        N = N[:, : len(transfer)] @ transfer
+    return e_step(block, N, A, rule, collect=True)
+
+
+def _drop_redundant(tokens: Matrix, size: int) -> tuple[NDArray[np.intp], Matrix]:
+    """Drop topics one by one until `size` remain. Returns those, and a matrix that moves documents onto them.
+
+    Square roots of topics are unit vectors. Regress one on all the others, and call the squared
+    residual s: losing that topic costs roughly -log(1 - s) for each of its tokens.
+    """
+    mass = tokens.sum(axis=0, dtype=float) + 1e-30
+    roots = np.sqrt(tokens / mass.astype(np.float32))
+    precision = np.linalg.inv(roots.T @ roots + 1e-4 * np.eye(len(mass)))
+    alive, transfer = np.ones(len(mass), dtype=bool), np.eye(len(mass))
+    while alive.sum() > size:
+        residual = np.minimum(1 / precision.diagonal()[alive], 0.999)
+        k = np.flatnonzero(alive)[np.argmin(-mass[alive] * np.log1p(-residual))]
+        alive[k] = False
+        heirs = (np.maximum(-precision[k], 0) ** 2 + 1e-12) * alive  # from the regression's coefficients
+        heirs /= heirs.sum()
+        mass += mass[k] * heirs
+        transfer += np.outer(transfer[:, k], heirs)
+        precision -= np.outer(precision[k], precision[k]) / precision[k, k]
+    return np.flatnonzero(alive), _lanes.padded(transfer[:, alive])
+
+
+@njit(cache=True, nogil=True, error_model="numpy")
+def _m_step(tokens: Any, previous: Any, momentum: Any, beta: Any, K: int, A: Any) -> None:
+    """A = the token counts, pushed on along their last change, smoothed, and scaled to sum to 1 per topic."""
+    scale = np.zeros((1, A.shape[1]), dtype=np.float32)
+    for word in range(len(A)):
+        for k in range(0, K, LANES):
+            now = load(tokens, word, k)
+            ahead = larger(now + (now - load(previous, word, k)) * momentum, now * 0.3) + beta
+            store(A, word, k, ahead)
+            store(scale, 0, k, load(scale, 0, k) + ahead)
+    for k in range(A.shape[1]):
+        scale[0, k] = 1 / scale[0, k] if k < K else 0
+    for word in range(len(A)):
+        for k in range(0, K, LANES):
+            store(A, word, k, load(A, word, k) * load(scale, 0, k))

@@ -1,0 +1,158 @@
+"""Judging topics. Topics are rows (K x V), like `components_`, and counts are documents x words."""
+
+from typing import Any
+
+import numpy as np
+import scipy.sparse as sp
+from numba import njit
+from numpy.typing import ArrayLike, NDArray
+
+from .. import _lanes
+from .blocks import Block, Blocks, as_counts
+from .estep import Matrix, Rule, e_step
+
+Floats = NDArray[np.float64]
+_PSEUDO_COUNT = 0.05
+_SMOOTHING = 0.001
+
+
+def fold_in(topics: ArrayLike, counts: Any, *, smoothing: float = _SMOOTHING, tol: float = 1e-4) -> Floats:
+    """Each document's topic mixture (D x K, rows sum to 1). An empty document gets equal shares.
+
+    Runs up to 100 EM steps with a pseudo-count of 0.05, until under `tol` of the tokens change topic.
+    Topics are first mixed with `smoothing` of the uniform distribution, so that no word is impossible.
+    """
+    blocks = Blocks(counts)
+    A = _smoothed(topics, blocks.n_words, smoothing)
+    rule = Rule(alpha=_PSEUDO_COUNT, steps=100, tol=tol)
+
+    def mixtures(block: Block, _: None, padded: Matrix) -> tuple[int, Floats]:
+        theta = (
+            e_step(block, None, padded, rule, collect=False)[1][:, : A.shape[1]].astype(float) + rule.alpha
+        )
+        return 0, theta / theta.sum(axis=1, keepdims=True)
+
+    return np.vstack(blocks.sweep(mixtures, _lanes.padded(A))[1])
+
+
+def completion_scores(
+    topics: ArrayLike, counts: Any, *, shown: float = 0.5, smoothing: float = _SMOOTHING, seed: int = 0
+) -> tuple[Floats, Floats]:
+    """Per document, the log probability of its hidden tokens and their number.
+
+    Each token is shown with probability `shown`, and the shown ones alone give the document's mixture.
+    """
+    if not (0 < shown < 1 and 0 < smoothing <= 1):
+        raise ValueError(f"shown and smoothing must lie between 0 and 1; got {shown} and {smoothing}")
+    counts = as_counts(counts)
+    rng = np.random.default_rng(seed)
+    whole = np.floor(counts.data)
+    seen = rng.binomial(whole.astype(np.int64), shown).astype(np.float32)
+    if (fraction := counts.data - whole).any():
+        seen += fraction * (rng.random(len(seen)) < shown)
+    visible, hidden = (
+        sp.csr_array((h, counts.indices, counts.indptr), counts.shape) for h in (seen, counts.data - seen)
+    )
+    theta = fold_in(topics, visible, smoothing=smoothing, tol=0)
+    A = _smoothed(topics, counts.shape[1], smoothing)
+    return _log_probability(hidden.indptr, hidden.indices, hidden.data, theta, A), hidden.sum(
+        axis=1, dtype=float
+    )
+
+
+def held_out_likelihood(topics: ArrayLike, counts: Any, **options: Any) -> float:
+    """Document completion, in nats per hidden token; higher is better. Options go to `completion_scores`."""
+    log_probability, n_hidden = completion_scores(topics, counts, **options)
+    if not n_hidden.any():
+        raise ValueError("the documents have too few words to hide any")
+    return float(log_probability.sum() / n_hidden.sum())
+
+
+def top_word_numbers(topics: ArrayLike, top: int) -> NDArray[np.intp]:
+    """The `top` likeliest words of each topic, in order."""
+    if top < 1:
+        raise ValueError(f"the number of top words must be at least 1; got {top}")
+    return np.argsort(-_normalized(topics), axis=1, kind="stable")[:, :top]
+
+
+def coherence(topics: ArrayLike, counts: Any, *, top: int = 10, measure: str = "npmi") -> Floats:
+    """For each topic, how much its top words share documents in `counts`.
+
+    "npmi" is the mean over pairs, from -1 (never together) through 0 (independent) to 1 (always together).
+    "umass" is the sum over pairs of log((documents with both + 0.01) / documents with the likelier one).
+    """
+    if measure not in ("npmi", "umass") or top < 2:
+        raise ValueError(f"measure must be 'npmi' or 'umass', and top at least 2; got {measure!r} and {top}")
+    counts = as_counts(counts)
+    words = top_word_numbers(_normalized(topics, counts.shape[1]), top)
+    used, columns = np.unique(words, return_inverse=True)
+    present = sp.csc_array(counts[:, used] > 0, dtype=float)
+    together = np.array([(present[:, c].T @ present[:, c]).toarray() for c in columns.reshape(words.shape)])
+    a, b = np.triu_indices(words.shape[1], 1)
+    both, first, second, D = together[:, a, b], together[:, a, a], together[:, b, b], counts.shape[0]
+    if measure == "umass":
+        return np.log((both + 0.01) / np.maximum(first, 1)).sum(axis=1)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        npmi = np.log(both * D / (first * second)) / np.log(D / both)
+    return np.select([both == 0, both == D], [-1.0, 1.0], npmi).mean(axis=1)
+
+
+def diversity(topics: ArrayLike, *, top: int = 25) -> float:
+    """The share of distinct words in all the topics' top lists: 1 / K if they are all alike, 1 at best."""
+    words = top_word_numbers(topics, top)
+    return len(np.unique(words)) / words.size
+
+
+def unique_words(topics: ArrayLike, *, top: int = 10) -> NDArray[np.intp]:
+    """For each topic, how many of its top words are in no other topic's top list."""
+    words = top_word_numbers(topics, top)
+    return (np.bincount(words.ravel())[words] == 1).sum(axis=1)
+
+
+def match_topics(topics: ArrayLike, truth: ArrayLike) -> tuple[NDArray[np.intp], Floats]:
+    """For each true topic, its partner under the best one-to-one matching, and their l1 distance.
+
+    A true topic left without a partner gets -1 and the largest distance, 2.
+    """
+    from scipy.optimize import linear_sum_assignment
+    from scipy.spatial.distance import cdist
+
+    truth = _normalized(truth)
+    distances = cdist(truth, _normalized(topics, truth.shape[1]), "cityblock")
+    rows, columns = linear_sum_assignment(distances)
+    partners, errors = np.full(len(truth), -1), np.full(len(truth), 2.0)
+    partners[rows], errors[rows] = columns, distances[rows, columns]
+    return partners, errors
+
+
+def l1_error(topics: ArrayLike, truth: ArrayLike) -> float:
+    """The mean distance of `match_topics`, from 0 to 2."""
+    return float(match_topics(topics, truth)[1].mean())
+
+
+def _normalized(topics: ArrayLike, n_words: int | None = None) -> Floats:
+    topics = np.asarray(topics, dtype=float)
+    if topics.ndim != 2 or n_words not in (None, topics.shape[1]):
+        raise ValueError(
+            f"topics must be rows of {n_words or 'V'} word probabilities; got shape {topics.shape}"
+        )
+    sums = topics.sum(axis=1, keepdims=True)
+    if not (np.isfinite(sums).all() and topics.min() >= 0 and sums.min() > 0):
+        raise ValueError("each topic must be finite, nonnegative and not all zero")
+    return topics / sums
+
+
+def _smoothed(topics: ArrayLike, n_words: int, smoothing: float) -> Floats:
+    return np.ascontiguousarray((1 - smoothing) * _normalized(topics, n_words).T + smoothing / n_words)
+
+
+@njit(cache=True, nogil=True, fastmath=True)
+def _log_probability(starts: Any, words: Any, counts: Any, theta: Floats, A: Floats) -> Floats:
+    result = np.zeros(len(theta))
+    for d in range(len(theta)):
+        for j in range(starts[d], starts[d + 1]):
+            probability = 0.0
+            for k in range(A.shape[1]):
+                probability += theta[d, k] * A[words[j], k]
+            result[d] += counts[j] * np.log(probability)
+    return result
