@@ -1,0 +1,51 @@
+"""Pictures of simplices: which one serves a column, and how they cover a cross-polytope."""
+
+from collections.abc import Sequence
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from .style import BLUE, GREEN, GREY, ORANGE, PURPLE, SKY, VERMILION
+
+_COLOURS = [BLUE, VERMILION, GREEN, ORANGE, PURPLE, SKY]
+_MARKERS = "os^Dv"
+
+
+def draw_columns(ax: Axes, corners: Any, points: Any, labels: Sequence[str | None]) -> Axes:
+    """The numbered columns of A as a polygon (r, 2), and columns of M (n, 2) by label; None is grey."""
+    corners, points = np.asarray(corners, dtype=float), np.asarray(points, dtype=float)
+    ax.fill(*corners.T, facecolor="none", edgecolor="black", lw=1.3)
+    for k, corner in enumerate(corners):
+        x, y = corner + 0.14 * (corner - corners.mean(axis=0))
+        ax.text(x, y, f"$A_{k}$", ha="center", va="center")
+    ax.plot(*points[[label is None for label in labels]].T, ".", color=GREY, ms=4)
+    for k, name in enumerate(sorted(set(filter(None, labels)))):
+        chosen = points[[label == name for label in labels]]
+        ax.plot(*chosen.T, _MARKERS[k % 5], color=_COLOURS[k % 6], ms=4.5, label=name)
+    ax.set(aspect="equal")
+    ax.margins(0.12)
+    ax.set_axis_off()
+    return ax
+
+
+def draw_cover(ax: Axes, vertices: Any, simplices: Sequence[Sequence[int]]) -> Axes:
+    """Simplices on `vertices` (n, 2) or (n, 3), pulled a little apart. Solids need axes in 3D."""
+    vertices = np.asarray(vertices, dtype=float)
+    solid = vertices.shape[1] == 3
+    pieces = [vertices[list(simplex)] for simplex in simplices]
+    pieces = [piece + (1.7 if solid else 0.25) * piece.mean(axis=0) for piece in pieces]
+    if solid:
+        from mpl_toolkits.mplot3d.art3d import Poly3DCollection
+
+        faces = [face for piece in pieces for face in combinations(piece, 3)]
+        colours = [_COLOURS[k // 4 % 6] for k in range(len(faces))]
+        ax.add_collection(Poly3DCollection(faces, facecolors=colours, edgecolors="black", lw=0.8, alpha=0.7))
+        ax.set(xlim=(-1, 1), ylim=(-1, 1), zlim=(-1, 1), box_aspect=(1, 1, 1))
+    else:
+        for piece, colour in zip(pieces, _COLOURS, strict=False):
+            ax.fill(*piece.T, facecolor=colour, edgecolor="black", lw=0.8, alpha=0.7)
+        ax.set(aspect="equal", xlim=(-1.4, 1.4), ylim=(-1.4, 1.4))
+    ax.set_axis_off()
+    return ax
