@@ -91,7 +91,7 @@ def generate_blocks(
         if theta.shape != (n, len(A)):
             raise ValueError(f"there are {len(A)} topics, but the mixtures have shape {theta.shape}")
         counts, words = np.empty((2, n * min(length, A.shape[1])), np.int32)
-        starts = _draw(_alias_tables(theta), tables, length, rng.integers(2**63), words, counts)
+        starts = _draw(_alias_tables(theta), tables, length, int(rng.integers(2**63)), words, counts)
         return sp.csr_array(
             (counts[: starts[-1]].copy(), words[: starts[-1]].copy(), starts), (n, A.shape[1])
         ), theta
@@ -171,13 +171,13 @@ def _draw(mixtures: Array, topics: Array, length: int, counter: int, words: Arra
         for t in range(length):
             tokens[t] = _pick(topics, tokens[t], counter + length + t)
         counter += 2 * length
-        for word in tokens:
-            tally[word] += 1
-            present[word >> 6] |= 1 << (word & 63)
+        for token in tokens:
+            tally[token] += 1
+            present[token >> 6] |= 1 << (token & 63)
         for group in range(len(present)):  # reading the set bits sorts the words
             bits, present[group] = present[group], 0
             while bits:
-                word = 64 * group + trailing_zeros(bits)
+                word = 64 * group + trailing_zeros(bits)  # type: ignore[call-arg]
                 words[size], counts[size], tally[word] = word, tally[word], 0
                 size, bits = size + 1, bits & (bits - 1)
         starts[d + 1] = size
