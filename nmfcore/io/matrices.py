@@ -1,4 +1,4 @@
-"""Reading a matrix, with its labels, from a text table or a NumPy, Matrix Market or MATLAB file."""
+"""Matrices with their labels, in text tables and in NumPy, Matrix Market and MATLAB files."""
 
 import csv
 import re
@@ -55,6 +55,23 @@ def read_matrix(
             return _read_table(read_text(path), exact, header, labels)
         except csv.Error as error:
             raise ValueError(f"not a table ({error})") from error
+
+
+def write_matrix(path: Path, matrix: Matrix) -> None:
+    """Write a dense matrix as CSV with labels, numbered from 1 if it has none. The file appears whole."""
+    rows, columns = (
+        # A spreadsheet would run a label such as =1+1; the apostrophe keeps it text.
+        [re.sub(r"^(?=\s*[-+=@])", "'", label) for label in labels or [f"{kind} {i + 1}" for i in range(n)]]
+        for labels, kind, n in zip(
+            (matrix.row_labels, matrix.column_labels), ("row", "column"), matrix.values.shape, strict=True
+        )
+    )
+    draft = path.with_name(f".{path.name}.part")
+    with draft.open("w", encoding="utf-8-sig", newline="") as file:
+        writer = csv.writer(file)
+        writer.writerow(["", *columns])
+        writer.writerows([label, *row.tolist()] for label, row in zip(rows, matrix.values, strict=True))
+    draft.replace(path)
 
 
 def _load_arrays(path: Path, kind: str) -> dict[str, Any]:

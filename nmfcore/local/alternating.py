@@ -1,0 +1,114 @@
+"""`factorize`: choose a start, a solver and a precision, and decide when to stop."""
+
+from dataclasses import dataclass
+from functools import cache
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+import scipy.sparse as sp
+from numpy.typing import NDArray
+from threadpoolctl import ThreadpoolController
+
+from .frobenius import extrapolated_hals
+from .multiplicative import extrapolated_kl, lee_seung
+from .problem import Problem
+from .starts import start
+
+_WINDOW = 5  # iterations over which progress is judged
+_TOL = {"frobenius": 1e-4, "kl": 3e-4}
+_SINGLE_RESOLVES = {"frobenius": 5e-5, "kl": 1e-6}  # below these relative losses, float32 sees only rounding
+_thread_pools = cache(ThreadpoolController)
+
+
+@dataclass(frozen=True, eq=False)
+class Factorization:
+    A: NDArray[np.float64]  # (m, r)
+    W: NDArray[np.float64]  # (r, n)
+    errors: NDArray[np.float64]  # relative; at the start, then after each iteration
+    converged: bool  # False if max_iter came first
+
+
+def factorize(
+    M: Any,
+    r: int,
+    loss: str = "frobenius",
+    mask: Any = None,
+    seed: int = 0,
+    *,
+    init: Any = "svd",
+    solver: str = "fast",
+    max_iter: int = 500,
+    tol: float | None = None,
+) -> Factorization:
+    """Fit a dense or sparse M >= 0 (m, n) as A W, with A (m, r) and W (r, n) >= 0, by local search.
+
+    `loss` is "frobenius", with errors ||M - A W||_F / ||M||_F, or "kl", with errors
+    sum(M log(M / A W) - M + A W) / sum(M). The error never rises, but may settle above the optimum.
+    Only entries where `mask` is True count; the rest may hold anything. The factors are not normalized.
+
+    `init` is "svd", "random", "separable" (anchors are rows of M) or a pair (A, W).
+    `solver` is "fast", or "multiplicative" for Lee and Seung's updates.
+    The search stops when five iterations lower the root of the relative loss by less than `tol`
+    (by default 1e-4, and 3e-4 for "kl") and by less than 5%. With tol=0 it runs for `max_iter` iterations.
+    """
+    if loss not in _TOL:
+        raise ValueError(f"loss must be 'frobenius' or 'kl'; got {loss!r}")
+    if solver not in ("fast", "multiplicative"):
+        raise ValueError(f"solver must be 'fast' or 'multiplicative'; got {solver!r}")
+    tol = _TOL[loss] if tol is None else tol
+    if not (max_iter >= 0 and tol >= 0):
+        raise ValueError(f"max_iter and tol must be >= 0; got {max_iter} and {tol}")
+    with _blas_threads(1):
+        problem = Problem(M, mask, loss)
+    m, n = problem.M.shape
+    if not (isinstance(r, Integral) and 1 <= r <= min(m, n)):
+        raise ValueError(f"r must be a whole number in 1..{min(m, n)} for a {m} x {n} matrix; got {r!r}")
+    if problem.size == 0:
+        return Factorization(np.zeros((m, r)), np.zeros((r, n)), np.zeros(1), True)
+
+    steps = (
+        lee_seung if solver == "multiplicative" else extrapolated_kl if loss == "kl" else extrapolated_hals
+    )
+    single = solver == "fast" and problem.suits_float32()
+    with _blas_threads(1 if single or sp.issparse(problem.M) else None):
+        real = np.float32 if single else np.float64
+        B, W = start(problem, r, init, seed, positive=steps is not extrapolated_hals, real=real)
+        losses: list[float] = []
+        if single:
+            for value, *pair in steps(problem, *(np.ascontiguousarray(X, real) for X in (B, W))):
+                single = value > _SINGLE_RESOLVES[loss] * problem.size
+                if single:
+                    B, W = pair
+                    losses.append(value / problem.size)
+                if not single or len(losses) > max_iter or _settled(losses, max(tol, 1e-5)):
+                    break
+    B, W = (np.ascontiguousarray(X, float) for X in (B, W))
+    if single and (tol >= 1e-5 or len(losses) > max_iter):
+        with _blas_threads(1):
+            losses[-1] = problem.measure(B, W) / problem.size
+    else:
+        del losses[-1:]  # measured again below
+        for value, *pair in steps(problem, B, W):
+            B, W = pair
+            losses.append(max(value, 0) / problem.size)
+            if len(losses) > max_iter or _settled(losses, tol):
+                break
+        losses[-1] = problem.measure(B, W) / problem.size
+
+    # A loss measured in float64 can exceed, by their rounding, those that came before it in float32.
+    errors = np.maximum.accumulate(losses[::-1])[::-1] if solver == "fast" else np.array(losses)
+    B, W = problem.restored(B, W)
+    return Factorization(B.T.copy(), W, errors if loss == "kl" else np.sqrt(errors), _settled(losses, tol))
+
+
+def _settled(losses: list[float], tol: float) -> bool:
+    if len(losses) <= _WINDOW or tol == 0:
+        return False
+    before, now = losses[-1 - _WINDOW] ** 0.5, losses[-1] ** 0.5
+    return bool(before - now <= min(tol, 0.05 * now))
+
+
+def _blas_threads(limit: int | None) -> Any:
+    """Idle BLAS threads spin, and would take the cores from our own."""
+    return _thread_pools().limit(limits=limit, user_api="blas")

@@ -1,0 +1,156 @@
+"""The fast solver for ||M - A W||_F: HALS, with each step carried on in the direction it went."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from .problem import Problem
+from .products import BLOCK, Array, in_parts, kernel
+
+_MAX_SWEEPS = 8  # for each product with M, which costs far more than a sweep
+
+
+def extrapolated_hals(problem: Problem, B: Array, W: Array) -> Iterator[tuple[float, Array, Array]]:
+    """Yield the best (loss, A^T, W) so far, at the start and after each iteration, in the start's precision.
+
+    The momentum grows while the loss falls. If it rises, we go back to the best pair and use less.
+    """
+    best = _step(problem, 0, W, B, n_sweeps=0)[1], B, W
+    plain, ahead, push, momentum, limit = [B, W], [B, W], 0.0, 0.5, 1.0
+    while True:
+        yield best
+        for side in (1, 0):
+            new, loss = _step(problem, side, ahead[1 - side], ahead[side], _MAX_SWEEPS)
+            further = new - plain[side]
+            further *= push
+            further += new
+            plain[side], ahead[side] = new, np.maximum(further, 0, out=further)
+        if loss <= best[0]:
+            best = loss, plain[0], ahead[1]
+            push, momentum, limit = momentum, min(limit, 1.05 * momentum), min(1.0, 1.01 * limit)
+        else:
+            plain, ahead = list(best[1:]), list(best[1:])
+            push, momentum, limit = 0.0, momentum / 1.5, momentum
+
+
+def _step(problem: Problem, side: int, fixed: Array, moving: Array, n_sweeps: int) -> tuple[Array, float]:
+    """A better `moving` factor for the `fixed` one and, if that was the step for A, the loss."""
+    (r, n), new = moving.shape, np.empty_like(moving)
+    if problem.masked:
+        M, losses = problem.sides[side], np.zeros(n)
+        columns = M.indptr, M.indices, M.data
+        in_parts(
+            _masked_sweeps, n, 50 * r * M.nnz, *columns, fixed.T.copy(), moving, new, n_sweeps // 2, losses
+        )
+        return new, losses.sum()
+    gram, target = fixed @ fixed.T, problem.products(new.dtype.type)[side].times(fixed)
+    in_parts(_sweeps, n, 4 * n_sweeps * r * (r + 8) * n, gram, target, moving, new, n_sweeps)
+    if side == 1:
+        return new, np.nan
+    loss = problem.size - 2 * _inner(target, new) + _inner(gram, new @ new.T)
+    if loss < 1e-11 * problem.size and new.dtype == np.float64:  # that difference has lost its digits
+        loss = problem.measure(new, fixed)
+    return new, loss
+
+
+@kernel
+def _inner(X: Array, Y: Array) -> float:
+    """The sum of X * Y, in float64 whatever they hold."""
+    result = 0.0
+    for k in range(X.shape[0]):
+        for j in range(X.shape[1]):
+            result += np.float64(X[k, j]) * Y[k, j]
+    return result
+
+
+@kernel
+def _sweeps(start: int, stop: int, gram: Array, target: Array, W: Array, new: Array, n_sweeps: int) -> None:
+    """Set row k to max(0, (target[k] - the other rows, weighted by gram[k]) / gram[k, k]), for k in turn.
+
+    A block of columns is done when a sweep gains under 1% of what its first did.
+    """
+    r = len(W)
+    weights = np.zeros((r, r + 3), W.dtype)  # padded, to take rows in fours
+    block, rest = np.zeros((r + 3, BLOCK), W.dtype), np.zeros(BLOCK, W.dtype)
+    for k in range(r):
+        for other in range(r):
+            weights[k, other] = gram[k, other] if other != k else 0
+    for first in range(start, stop, BLOCK):
+        width = min(BLOCK, stop - first)
+        for k in range(r):
+            _copy(W[k, first:], block[k], width)
+        enough = 0.0
+        for sweep in range(n_sweeps):
+            gain = 0.0
+            for k in range(r):
+                if gram[k, k] > 1e-30:  # an empty column of A leaves its row free
+                    _copy(target[k, first:], rest, width)
+                    gain += gram[k, k] * _update_row(block, k, width, weights[k], gram[k, k], rest)
+            if gain <= enough:
+                break
+            if sweep == 0:
+                enough = 0.01 * gain
+        for k in range(r):
+            _copy(block[k], new[k, first:], width)
+
+
+@kernel
+def _update_row(block: Array, k: int, width: int, weights: Array, curvature: float, rest: Array) -> float:
+    """Returns the squared distance that row k moved."""
+    for quad in range(len(weights) // 4):
+        i = 4 * quad
+        a, b, c, d = weights[i], weights[i + 1], weights[i + 2], weights[i + 3]
+        for j in range(width):
+            rest[j] -= a * block[i, j] + b * block[i + 1, j] + c * block[i + 2, j] + d * block[i + 3, j]
+    row, inverse, zero = block[k], np.float32(1) / curvature, np.float32(0)
+    moved = zero
+    for j in range(width):
+        value = rest[j] * inverse if rest[j] > 0 else zero
+        moved += (value - row[j]) * (value - row[j])
+        row[j] = value
+    return float(moved)
+
+
+@kernel
+def _copy(source: Array, target: Array, n: int) -> None:
+    for j in range(n):  # slice assignment takes Numba seconds to compile
+        target[j] = source[j]
+
+
+@kernel
+def _masked_sweeps(
+    start: int,
+    stop: int,
+    indptr: Array,
+    rows: Array,
+    data: Array,
+    A: Array,
+    W: Array,
+    new: Array,
+    n_sweeps: int,
+    losses: Array,
+) -> None:
+    """The same sweeps on each column's own residual, since each sees different rows of A."""
+    r = len(W)
+    for j in range(start, stop):
+        first, n = indptr[j], indptr[j + 1] - indptr[j]
+        seen, residual = np.empty((r, n)), np.empty(n)
+        for k in range(r):
+            new[k, j] = W[k, j]
+        for i in range(n):
+            row, value = rows[first + i], data[first + i]
+            for k in range(r):
+                seen[k, i] = A[row, k]
+                value -= A[row, k] * W[k, j]
+            residual[i] = value
+        for step in range(n_sweeps * r):
+            k, slope, curvature = step % r, 0.0, 0.0
+            for i in range(n):
+                slope += seen[k, i] * residual[i]
+                curvature += seen[k, i] * seen[k, i]
+            move = max(-new[k, j], slope / curvature) if curvature > 1e-30 else 0.0
+            new[k, j] += move
+            for i in range(n):
+                residual[i] -= move * seen[k, i]
+        for i in range(n):
+            losses[j] += residual[i] * residual[i]

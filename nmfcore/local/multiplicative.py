@@ -1,0 +1,103 @@
+"""Lee and Seung's multiplicative updates, and the fast solver for the KL divergence that is built on them."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from .hals import FLOOR
+from .problem import Problem
+from .products import Array, Double, in_parts, kernel
+
+_LONGEST = 5.0  # in multiples of Lee and Seung's step
+
+
+def lee_seung(problem: Problem, B: Array, W: Array) -> Iterator[tuple[float, Array, Array]]:
+    """Multiply W, then A, by the gradient's negative part over its positive part. Yields (loss, A^T, W)."""
+    factors = [B, W]
+    while True:
+        yield problem.measure(*factors), factors[0], factors[1]
+        for side in (1, 0):
+            fixed, moving, M = factors[1 - side], factors[side], Double(problem.sides[side])
+            if problem.loss == "kl":
+                up, down = M.quotients(fixed, moving, False)[0], problem.exposure(side, fixed)
+            else:
+                up = M.times(fixed)
+                down = fixed @ M.fitted(fixed, moving) if problem.masked else fixed @ fixed.T @ moving
+            factors[side] = np.maximum(FLOOR, moving * up / np.maximum(down, 1e-100), order="C")
+
+
+def extrapolated_kl(problem: Problem, B: Array, W: Array) -> Iterator[tuple[float, Array, Array]]:
+    """Yield the best (loss, A^T, W) so far, at the start and after each iteration, in the start's precision.
+
+    Each multiplicative step is lengthened, and gets Nesterov's momentum on the logarithms of the entries.
+    Both grow while the loss falls. If it rises, we go back to the best pair and use less.
+    A floor that starts high and sinks lets entries that fell too early come back.
+    """
+    real = W.dtype.type
+    products, totals = problem.products(real), [total.astype(real) for total in problem.totals]
+    plain, ahead, best = [B, W], [B, W], (np.inf, B, W)
+    length, limit, age, height = 1.0, _LONGEST, 0, 1e-3
+    while True:
+        up, logs = products[1].quotients(ahead[0], ahead[1], True)
+        if (loss := logs - problem.size + problem.mass(*ahead)) <= best[0]:
+            best, best_up = (loss, ahead[0], ahead[1]), up
+            momentum, length, age = min(0.97, age / (age + 2)), min(limit, 1.15 * length), age + 1
+            limit, height = min(_LONGEST, 1.005 * limit), 0.9 * height
+        else:
+            plain, ahead, up = list(best[1:]), list(best[1:]), best_up
+            momentum, limit, length, age = 0.0, max(1, 0.75 * length), max(1, 0.6 * length), age // 2
+            height /= 4
+        yield best
+        floor = max(height * min(1, best[0] / problem.size), 1e-9 if real == np.float32 else FLOOR)
+        for side in (1, 0):
+            if side == 0:
+                up = products[0].quotients(ahead[1], ahead[0], False)[0]
+            given = up, problem.exposure(side, ahead[1 - side]), totals[side], plain[side], ahead[side]
+            new = plain[side], ahead[side] = np.empty_like(up), np.empty_like(up)
+            in_parts(
+                _step, up.shape[1], 100 * up.size, *given, *new, real(length), real(momentum), real(floor)
+            )
+
+
+@kernel
+def _step(
+    start: int, stop: int, up: Array, down: Array, totals: Array, plain: Array, ahead: Array,
+    new_plain: Array, new_ahead: Array, length: float, momentum: float, floor: float,
+) -> None:  # fmt: skip
+    """new_plain = ahead (up / down)^length, and new_ahead = new_plain (new_plain / plain)^momentum.
+
+    The powers are replaced by rational functions with the same slope at 1, which are quicker and tamer.
+    """
+    one, tiny = np.float32(1), np.finfo(up.dtype).tiny
+    for k in range(len(up)):
+        x, u, result = ahead[k, start:], up[k, start:], new_plain[k, start:]
+        d, shared = down[k, start:], down[k, 0]
+        for j in range(stop - start):
+            q = u[j] / ((d[j] if down.shape[1] > 1 else shared) + tiny)
+            result[j] = x[j] * (one + length * (q - one) if q > one else q / (q + length * (one - q)))
+    _rescale(start, stop, new_plain, down, totals, floor)
+    for k in range(len(up)):
+        x, before, result = new_plain[k, start:], plain[k, start:], new_ahead[k, start:]
+        for j in range(stop - start):
+            q = min(x[j] / (before[j] + tiny), np.float32(4)) + tiny
+            result[j] = x[j] * (q / (momentum + (one - momentum) * q))
+    _rescale(start, stop, new_ahead, down, totals, floor)
+
+
+@kernel
+def _rescale(start: int, stop: int, W: Array, down: Array, totals: Array, floor: float) -> None:
+    """Give each column of A W the total of M's, which is optimal, and lift entries off zero."""
+    scale, lowest = np.zeros(stop - start, W.dtype), np.zeros(stop - start, W.dtype)
+    for k in range(len(W)):
+        x, d, shared = W[k, start:], down[k, start:], down[k, 0]
+        for j in range(stop - start):
+            weight = d[j] if down.shape[1] > 1 else shared
+            scale[j] += weight * x[j]
+            lowest[j] += weight
+    for j in range(stop - start):
+        scale[j] = totals[start + j] / scale[j] if scale[j] > 0 else 0
+        lowest[j] = floor * totals[start + j] / lowest[j] if lowest[j] > 0 else 0
+    for k in range(len(W)):
+        x = W[k, start:]
+        for j in range(stop - start):
+            x[j] = max(x[j] * scale[j], lowest[j])

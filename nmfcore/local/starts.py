@@ -1,0 +1,120 @@
+"""Where local search starts. Each start is a pair (A^T, W) for the rescaled M."""
+
+from itertools import islice
+from typing import Any
+
+import numpy as np
+import scipy.sparse as sp
+
+from .frobenius import extrapolated_hals
+from .problem import Problem
+from .products import Array
+
+Pair = tuple[Array, Array]
+_MAX_DENSE = 10**8
+
+
+def start(problem: Problem, r: int, init: Any, seed: int, *, positive: bool, real: Any) -> Pair:
+    """`positive` asks for the kind of start that multiplicative updates need; `real` is the precision."""
+    (m, n), rng = problem.M.shape, np.random.default_rng(seed)
+    if not isinstance(init, str):
+        B, W = _given(problem, r, init)
+    elif init == "separable":
+        B, W = _separable(problem, r)
+    elif init == "random":
+        B, W = _scaled(problem, rng.random((r, m)), rng.random((r, n)))
+    elif init != "svd":
+        raise ValueError(f"init must be 'svd', 'random', 'separable' or a pair (A, W); got {init!r}")
+    elif positive:
+        # Terms that begin nearly alike part slowly, and find better minima than terms that begin sharp.
+        B, W = _positive_parts(*_singular_vectors(problem, r, rng, real))
+        B, W = _scaled(problem, B + 10 * B.mean(axis=0), W + 10 * W.mean(axis=0))
+    else:
+        # A poor minimum mostly lacks one good term, so more than r compete for a few iterations.
+        spare = min(m, n, r + int(np.ceil(1.5 * r**0.5)))
+        B, W = _positive_parts(*_singular_vectors(problem, spare, rng, real))
+        B, W = _most_useful(*next(islice(extrapolated_hals(problem, B, W), 8, None))[1:], r)
+    B, W = B * ~problem.empty[0], W * ~problem.empty[1]
+    if problem.loss == "kl":  # the divergence from a zero is infinite
+        B, W = (np.maximum(X, 1e-15 * X.mean(axis=0) + 1e-150) for X in (B, W))
+    return B, W
+
+
+def _given(problem: Problem, r: int, init: Any) -> Pair:
+    (m, n), (A, W) = problem.M.shape, (np.asarray(factor, dtype=float) for factor in init)
+    if (A.shape, W.shape) != ((m, r), (r, n)):
+        raise ValueError(f"init must have shapes {(m, r)} and {(r, n)}; got {A.shape} and {W.shape}")
+    if not (all(np.isfinite(X).all() and X.min() >= 0 for X in (A, W)) and A.any(axis=0) @ W.any(axis=1)):
+        raise ValueError("the factors in init must be finite and >= 0, and their product not all zero")
+    B, W = _balanced(np.ldexp(A.T, -problem.exponent), np.ldexp(W, -problem.exponent))
+    peak = B.max()
+    return (B, W) if 1e-6 < peak < 1e6 else _scaled(problem, B / peak, W / peak)
+
+
+def _separable(problem: Problem, r: int) -> Pair:
+    from ..separable import separable_nmf
+
+    M = problem.M
+    if problem.masked or M.shape[0] * M.shape[1] > _MAX_DENSE:
+        raise ValueError(f"init='separable' needs a matrix with no mask and at most {_MAX_DENSE:,} entries")
+    fit = separable_nmf(M.toarray() if sp.issparse(M) else M, r)
+    return _balanced(fit.A.T, fit.W)
+
+
+def _scaled(problem: Problem, B: Array, W: Array) -> Pair:
+    """Both factors times the number that gives A W the total of M."""
+    scale = float(problem.totals[0].sum() / problem.mass(B, W)) ** 0.5
+    return B * scale, W * scale
+
+
+def _balanced(B: Array, W: Array) -> Pair:
+    """The same product, with both factors of each term equally large."""
+    left, right = np.sqrt(B.max(axis=1, keepdims=True)), np.sqrt(W.max(axis=1, keepdims=True))
+    ratio = np.divide(right, left, out=np.ones_like(left), where=(left > 0) & (right > 0))
+    return np.multiply(B, ratio, order="C"), np.divide(W, ratio, order="C")
+
+
+def _singular_vectors(problem: Problem, r: int, rng: np.random.Generator, real: Any) -> Pair:
+    """Rows sqrt(s_k) u_k and sqrt(s_k) v_k of the leading r singular triples, by subspace iteration.
+
+    The divergence weighs an error by 1 / M, so for it rows and columns are weighted by their totals.
+    """
+    products, (m, n) = problem.products(real), problem.M.shape
+    power = -0.5 if problem.loss == "kl" else 0
+    weights = [((t + 1e-9 * t.max()) ** power).astype(real) for t in problem.totals]
+    short = int(n < m)
+    vectors = rng.standard_normal((min(r + 10, m, n), min(m, n)), dtype=real)
+    for side in 3 * (1 - short, short):
+        basis = vectors
+        vectors = products[side].times(basis * weights[1 - side]) * weights[side]
+        wide = vectors.astype(float)
+        squares, rotation = np.linalg.eigh(wide @ wide.T)
+        values = np.sqrt(np.maximum(squares[::-1], 1e-14 * squares[-1]))[:, None]
+        rotation = rotation[:, ::-1].T
+        vectors = (rotation / values).astype(real) @ vectors
+    roots = np.sqrt(values[:r]).astype(real)
+    pair = roots * vectors[:r], roots * (rotation[:r].astype(real) @ basis)
+    return pair[short] / weights[0], pair[1 - short] / weights[1]
+
+
+def _positive_parts(U: Array, V: Array) -> Pair:
+    """NNDSVD: of u v^T = (u+ - u-)(v+ - v-)^T keep the larger of u+ v+^T and u- v-^T."""
+    plus, minus = (
+        np.linalg.norm(np.maximum(sign * U, 0), axis=1) * np.linalg.norm(np.maximum(sign * V, 0), axis=1)
+        for sign in (1, -1)
+    )
+    signs = np.where(plus >= minus, 1, -1).astype(U.dtype)[:, None]
+    return _balanced(np.maximum(signs * U, 0), np.maximum(signs * V, 0))
+
+
+def _most_useful(B: Array, W: Array, r: int) -> Pair:
+    """Drop, one at a time, the term that the others could replace at the least cost, signs aside."""
+    grams = np.array([B @ B.T, W @ W.T], dtype=float)
+    sizes = grams.diagonal(axis1=1, axis2=2)
+    inverses = np.linalg.inv(grams + (1e-5 * sizes[..., None] + 1e-30) * np.eye(len(B)))
+    kept = np.arange(len(B))
+    while len(kept) > r:
+        drop = (sizes[::-1, kept] / inverses[:, kept, kept]).min(axis=0).argmin()
+        k, kept = kept[drop], np.delete(kept, drop)
+        inverses -= inverses[:, :, [k]] * inverses[:, [k]] / inverses[:, k, k, None, None]
+    return _balanced(B[kept], W[kept])
