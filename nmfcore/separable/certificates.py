@@ -15,6 +15,7 @@ from .simplex import closest_mixture
 
 INSIDE, LONER, OPEN = 0, 1, 2
 Indices = NDArray[np.intp]
+Flags = NDArray[np.bool_]
 
 _MAX_CORNERS, _MAX_ROUNDS, _NEWCOMERS = 256, 100, 24
 
@@ -22,7 +23,8 @@ _MAX_CORNERS, _MAX_ROUNDS, _NEWCOMERS = 256, 100, 24
 def certify(points: Floats, radius: float, threshold: float) -> Indices:
     """INSIDE or LONER for each row that has a proof, and OPEN for the others."""
     m, n = points.shape
-    corners, weights, residuals, fits = _fit_to_corners(points, threshold)
+    corners, rank = _corners(points, threshold)
+    weights, residuals, fits = _fit(points, points[corners], rank, threshold)
     used, near = weights > 0, l1_distances(points, points[corners]) <= radius
     verdicts = np.where(fits & ~(used & near).any(axis=1), INSIDE, OPEN)
 
@@ -44,32 +46,40 @@ def certify(points: Floats, radius: float, threshold: float) -> Indices:
     return verdicts
 
 
-def _fit_to_corners(points: Floats, threshold: float) -> tuple[Indices, Floats, Floats, NDArray[np.bool_]]:
-    """Most rows are within the threshold of a least-squares mixture of a few greedily chosen corners."""
+def _corners(points: Floats, threshold: float) -> tuple[Indices, int]:
+    """Rows whose hull probably holds most others, and the rank of the rows above the noise."""
     noise = min(0.1, 2 * threshold / np.sqrt(points.shape[1] * np.einsum("ij,ij->i", points, points).max()))
-    corners = farthest_points(points, _MAX_CORNERS, tol=noise)
-    weights = np.maximum(points @ np.linalg.pinv(points[corners]), 1e-300)  # one product serves most rows
-    weights /= weights.sum(axis=1, keepdims=True)
-    weights[weights < 1e-200] = 0
-    residuals = weights @ points[corners] - points
-    misfits = np.flatnonzero(np.abs(residuals).sum(axis=1) > threshold)
-
-    def refit(rows: Indices) -> Indices:
-        vertices = points[corners]
-        weights[rows] = mixture_weights(vertices @ vertices.T, points[rows] @ vertices.T, convex=True)
-        residuals[rows] = weights[rows] @ vertices - points[rows]
-        return rows[np.abs(residuals[rows]).sum(axis=1) > threshold]
-
-    # If W lacks full rank, corners are missing. A sample's misfits point at them, each at the same few.
-    probe = misfits[:: max(1, len(misfits) // 64)]
-    while len(misfits) > 256 and len(corners) < _MAX_CORNERS and len(probe := refit(probe)):
-        extremes = np.setdiff1d(np.argmin(residuals[probe] @ points.T, axis=1), corners)
+    corners = farthest_points(points, 4 * _MAX_CORNERS, tol=noise)
+    if len(corners) == min(*points.shape, 4 * _MAX_CORNERS):  # no low rank to find, so more would not pay
+        corners = corners[:_MAX_CORNERS]
+    rank, probe = len(corners), np.arange(0, len(points), max(1, len(points) // 64))
+    # If W lacks full rank, corners are missing, and the residuals of a sample point at them.
+    while len(points) > 256 and len(corners) < _MAX_CORNERS:
+        _, residuals, fits = _fit(points[probe], points[corners], rank, threshold)
+        probe, extremes = probe[~fits], np.setdiff1d(np.argmin(residuals[~fits] @ points.T, axis=1), corners)
         if not 0 < len(extremes) < 0.75 * len(probe) + 4 or np.isin(extremes, probe).mean() > 0.5:
-            break
-        corners, weights = np.r_[corners, extremes], np.pad(weights, ((0, 0), (0, len(extremes))))
-    fits = np.ones(len(points), dtype=bool)
-    fits[refit(misfits)] = False
-    return corners, weights, residuals, fits
+            break  # they point at nothing new, or everywhere, as noise does
+        corners = np.r_[corners, extremes]
+    return corners, rank
+
+
+def _fit(points: Floats, vertices: Floats, rank: int, threshold: float) -> tuple[Floats, Floats, Flags]:
+    """Convex weights for each row, its residual, and whether that is within the threshold."""
+    inverse = np.linalg.pinv(vertices, rcond=1e-12)
+    weights = points @ inverse  # one product serves most rows
+    if rank < len(vertices) < 2 * rank:  # the least move in the null space that makes the weights >= 0
+        null = np.eye(len(vertices)) - vertices @ inverse
+        weights += mixture_weights(null + 1e-13 * np.eye(len(null)), -weights, convex=False) @ null
+    weights = np.maximum(weights, 0)
+    weights[~weights.any(axis=1), 0] = 1
+    weights /= weights.sum(axis=1, keepdims=True)
+    residuals = weights @ vertices - points
+    fits = np.abs(residuals).sum(axis=1) <= threshold
+    if not fits.all():
+        rest = points[~fits]
+        weights[~fits] = mixture_weights(vertices @ vertices.T, rest @ vertices.T, convex=True)
+        residuals[~fits] = weights[~fits] @ vertices - rest
+    return weights, residuals, np.abs(residuals).sum(axis=1) <= threshold
 
 
 @njit(cache=True, nogil=True, fastmath=True)

@@ -36,9 +36,11 @@ def exchange(points: Floats, anchors: Indices) -> Indices:
 
 def denoise(points: Floats, vertices: Floats) -> Floats:
     """The vertices projected on the rows' leading subspace, which holds the signal and little noise."""
+    misfit = np.sum(cone_residuals(points, vertices) ** 2, axis=1, keepdims=True) + 1e-300
+    trust = np.minimum(1, 25 * np.median(misfit) / misfit)  # outliers must not tilt the subspace
     basis = np.linalg.qr(vertices.T)[0]
     for _ in range(3):  # subspace iteration, started at the vertices so that a rare one keeps its direction
-        basis = np.linalg.qr(points.T @ (points @ basis))[0]
+        basis = np.linalg.qr(points.T @ (trust * (points @ basis)))[0]
     return vertices @ basis @ basis.T
 
 

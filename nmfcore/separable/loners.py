@@ -1,9 +1,11 @@
 """Loners and robust loners (Arora, Ge, Kannan and Moitra, as presented by Rohban). Points are rows."""
 
 import warnings
+from functools import cache
 from typing import Any
 
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
 from .certificates import LONER, OPEN, Indices, certify, l1_distances
 from .greedy import Floats
@@ -13,6 +15,8 @@ from .rows import as_matrix, normalize_rows, require_nonnegative
 # The ball of copies is this many times the tolerance. Were the two equal, rows just outside
 # the ball could bring their hull within the tolerance, and hide an anchor.
 COPY_RADIUS = 100
+
+_pools = cache(ThreadpoolController)
 
 
 def find_loners(M: Any, *, tol: float | None = None) -> Indices:
@@ -65,7 +69,8 @@ def loners_beyond(M: Floats, radius: float, threshold: float) -> Indices:
     if len(rows) == 0:
         return rows
     points = normalize_rows(M[rows])
-    verdicts = certify(points, float(radius), float(threshold))
+    with _pools().limit(limits=1, user_api="blas"):  # idle BLAS threads spin, and starve ours
+        verdicts = certify(points, float(radius), float(threshold))
     is_loner = verdicts == LONER
     for j in np.flatnonzero(verdicts == OPEN):
         far = np.abs(points - points[j]).sum(axis=1) > radius

@@ -67,6 +67,14 @@ def test_certificates_separate_rows_just_above_and_below_the_threshold(seed, rad
         assert verdicts.tolist() == (distances > threshold).tolist()
 
 
+@pytest.mark.parametrize(("r", "n"), [(24, 20), (40, 10)])
+def test_more_anchors_than_columns(r, n):
+    truth = planted(600, np.random.default_rng(r).random((r, n)), concentration=0.3)
+    vertices = truth.anchors[plain_distances(truth.W, 1e-7) > 1e-7]
+    assert len(vertices) > n
+    assert find_loners(truth.M).tolist() == sorted(vertices)
+
+
 def test_cvxpy_settles_the_rows_that_have_no_certificate(monkeypatch):
     monkeypatch.setattr(certificates, "_MAX_ROUNDS", 0)
     M = awkward_matrix(1)
