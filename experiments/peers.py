@@ -9,14 +9,16 @@ import re
 import shutil
 import subprocess
 import tempfile
+from dataclasses import dataclass
 from pathlib import Path
 from time import perf_counter
 
+import numba
 import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
-THREADS = 2
+THREADS = numba.config.NUMBA_NUM_THREADS  # as many as nmfcore uses
 
 
 def token_lists(counts):
@@ -39,7 +41,15 @@ def mallet_command(tool: str) -> list[str]:
     return [java, "-Xmx12g", "-cp", f"{home / 'class'}{os.pathsep}{jar}", f"cc.mallet.{tool}"]
 
 
-def mallet(counts, K, seed, sweeps=1000):
+@dataclass(frozen=True, eq=False)
+class MalletState:
+    tokens: np.ndarray  # (K, V) tokens of each word in each topic
+    alpha: np.ndarray
+    beta: float
+    seconds: float
+
+
+def mallet_state(counts, K, seed, sweeps=1000) -> MalletState:
     """MALLET as its users run it: priors optimized every 10 sweeps, and the final state."""
     with tempfile.TemporaryDirectory() as folder:
 
@@ -50,20 +60,33 @@ def mallet(counts, K, seed, sweeps=1000):
         with Path(folder, "text").open("w") as text:
             text.writelines(f"{d} x {' '.join(words)}\n" for d, words in enumerate(token_lists(counts)))
         run("classify.tui.Csv2Vectors", r"--input text --output corpus --keep-sequence --token-regex \d+")
+        before = os.times().children_user
         log = run(
             "topics.tui.TopicTrainer",
             f"--input corpus --num-topics {K} --num-iterations {sweeps} --optimize-interval 10 "
             f"--num-threads {THREADS} --random-seed {seed + 1} --show-topics-interval 0 "
-            "--topic-word-weights-file weights",
+            "--topic-word-weights-file weights --output-topic-keys keys",
         )
+        busy = (os.times().children_user - before) / THREADS
         weights = pd.read_csv(Path(folder, "weights"), sep="\t", names=["topic", "word", "weight"])
+        alpha = pd.read_csv(Path(folder, "keys"), sep="\t", header=None)[1].to_numpy()
 
-    # MALLET's own clock leaves out starting Java and reading and writing files.
+    # MALLET is charged the smaller of its own clock and its processor time per thread,
+    # so that neither starting Java nor waiting for a core can inflate our speed-up.
     units = {"days": 86400, "hours": 3600, "minutes": 60, "seconds": 1}
-    clock = re.findall(r"(\d+) (\w+)", log.rpartition("Total time:")[2])
-    topics = np.full((K, counts.shape[1]), weights.weight.min())  # an unseen word has the prior's weight
-    topics[weights.topic, weights.word] = weights.weight
-    return topics / topics.sum(axis=1, keepdims=True), sum(int(n) * units[unit] for n, unit in clock)
+    clock = sum(
+        int(n) * units[unit] for n, unit in re.findall(r"(\d+) (\w+)", log.rpartition("Total time:")[2])
+    )
+    beta = weights.weight.min()
+    tokens = np.zeros((K, counts.shape[1]), dtype=np.int32)
+    tokens[weights.topic, weights.word] = (weights.weight - beta).round()
+    return MalletState(tokens, alpha, beta, min(clock, busy))
+
+
+def mallet(counts, K, seed, sweeps=1000):
+    state = mallet_state(counts, K, seed, sweeps)
+    topics = state.tokens + state.beta
+    return topics / topics.sum(axis=1, keepdims=True), state.seconds
 
 
 def tomotopy(counts, K, seed, sweeps):

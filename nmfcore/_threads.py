@@ -3,12 +3,17 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import TypeVar
+from contextlib import AbstractContextManager
+from functools import cache
+from typing import Any, TypeVar
 
 import numba
+from threadpoolctl import ThreadpoolController
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+
+_libraries = cache(ThreadpoolController)  # finding them takes milliseconds
 
 
 def thread_map(function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
@@ -22,3 +27,8 @@ def thread_map(function: Callable[[Item], Result], items: Iterable[Item]) -> Ite
                 yield running.popleft().result()
         while running:
             yield running.popleft().result()
+
+
+def serial_blas() -> AbstractContextManager[Any]:
+    """Hold BLAS to one thread. More would compete with ours, and make rounding depend on their number."""
+    return _libraries().limit(limits=1, user_api="blas")

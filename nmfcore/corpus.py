@@ -56,6 +56,11 @@ class Corpus:
         shape = (len(self.vocabulary), len(vocabulary))
         return self.counts @ sp.csr_array((np.ones(len(shared), np.int32), tuple(np.int32(shared).T)), shape)
 
-    def __repr__(self) -> str:
+    def summary(self) -> str:
         n_documents, n_words = self.counts.shape
-        return f"Corpus({n_documents:,} documents, {n_words:,} words, {self.counts.sum():,.0f} tokens)"
+        return (
+            f"{n_documents:,} documents, {n_words:,} words, {self.counts.data.sum(dtype=float):,.0f} tokens"
+        )
+
+    def __repr__(self) -> str:
+        return f"Corpus({self.summary()})"

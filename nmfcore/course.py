@@ -42,6 +42,7 @@ def execute(
     # With no kernel folders to search, a user's own "python3" kernel cannot stand in for ours.
     kernel = AsyncKernelManager(kernel_name="python3", kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
     client = NotebookClient(notebook, km=kernel, record_timing=False, store_widget_state=False)
+    client.coalesce_streams = True  # or timing would decide where printed text is split
     client.on_cell_start = lambda **_: on_cell()
     with tempfile.TemporaryDirectory() as folder:
         if os.name == "posix":  # a private socket file, so that no port is open to other users

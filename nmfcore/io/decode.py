@@ -15,18 +15,17 @@ def open_bytes(path: Path) -> BufferedIOBase:
     return gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb")
 
 
-def decode(data: bytes) -> charset_normalizer.CharsetMatch:
+def best_decoding(data: bytes) -> charset_normalizer.CharsetMatch | None:
     """`str` of the result is the text, and its `encoding` the codec's name."""
-    match = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "cp1252", "utf_16"]).best()
-    if match is None:
-        raise ValueError("it is not text in UTF-8, UTF-16 or Windows-1252")
-    return match
+    return charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "cp1252", "utf_16"]).best()
 
 
 def read_text(path: Path) -> str:
     """The text of a plain or gzipped file, with every line ending as a line feed."""
     with naming(path), open_bytes(path) as file:
-        return str(decode(file.read())).replace("\r\n", "\n").replace("\r", "\n")
+        if (text := best_decoding(file.read())) is None:
+            raise ValueError("it is not text in UTF-8, UTF-16 or Windows-1252")
+        return str(text).replace("\r\n", "\n").replace("\r", "\n")
 
 
 @contextmanager

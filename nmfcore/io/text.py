@@ -1,11 +1,8 @@
 """Raw text to word counts."""
 
-from collections.abc import Iterable, Iterator
-from pathlib import Path
+from collections.abc import Iterable
 
-import charset_normalizer
 import numpy as np
-import pandas as pd
 import scipy.sparse as sp
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, CountVectorizer
 
@@ -34,9 +31,14 @@ def count_words(texts: Iterable[str], *, vocabulary: Iterable[str] | None = None
         return Corpus(sp.csr_array(counter.transform(texts)), words, tokenizer=tokenizer)
 
     counter = CountVectorizer(analyzer=tokenizer, dtype=np.int32)
-    counts = sp.csr_array(counter.fit_transform(texts))
+    try:
+        counts = sp.csr_array(counter.fit_transform(texts))
+    except ValueError as error:
+        if "empty vocabulary" not in str(error):
+            raise
+        raise ValueError("the text has no words") from error
     words = counter.get_feature_names_out()
-    D = counts.shape[0]
+    D = np.count_nonzero(np.diff(counts.indptr))  # blank lines must not change what is kept
     spread = np.bincount(counts.indices, minlength=len(words))
     useful = (spread >= np.clip(D // 1000, 2, 10)) & np.array([word not in STOP_WORDS for word in words])
     if D >= 100:

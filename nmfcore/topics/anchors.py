@@ -59,3 +59,14 @@ def fast_anchor_words(
     if len(vertices) < K:
         raise ValueError(f"the rows of Q have room for only {len(vertices)} anchors; {K} were asked for")
     return allowed[clean_up(points, vertices) if clean else vertices]
+
+
+def purest_words(joint: NDArray[np.float64], candidates: NDArray[np.intp]) -> NDArray[np.intp]:
+    """Anchors for given topics: a different candidate for each, with P(topic | word) as high as can be.
+
+    `joint` (V x K) is proportional to P(word, topic).
+    """
+    from scipy.optimize import linear_sum_assignment
+
+    purity = joint[candidates] / joint[candidates].sum(axis=1, keepdims=True)
+    return candidates[linear_sum_assignment(purity.T, maximize=True)[1]]

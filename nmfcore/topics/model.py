@@ -1,6 +1,6 @@
 """`TopicModel`: the anchor-word pipeline and its refinement, as a scikit-learn estimator."""
 
-from functools import cache
+import sys
 from numbers import Integral
 from typing import Any, Self
 
@@ -10,17 +10,16 @@ from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.utils import Tags, check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
-from threadpoolctl import ThreadpoolController
 from tqdm.auto import tqdm
 
+from .._threads import serial_blas
 from ..corpus import Corpus
 from . import scores
+from .anchors import anchor_candidates, purest_words
 from .blocks import as_counts
 from .cooccurrence import CooccurrenceOperator
-from .refine import refine_topics, surplus_topics
+from .refine import can_refine, refine_topics, surplus_topics
 from .spectral import anchor_topics
-
-_libraries = cache(ThreadpoolController)
 
 
 class TopicModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
@@ -29,14 +28,17 @@ class TopicModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
     Parameters
     ----------
     n_topics : the number of topics, K.
-    refine : passes of refinement over the documents. 0 keeps the anchor topics as they are.
+    refine : passes of refinement over the documents. 0 keeps the anchor topics as they are,
+        and so does a corpus of documents with under four words.
     random_state : seeds the search for anchors. One seed gives one result, on any number of threads.
-    progress : whether to show a progress bar. By default, only a terminal gets one.
+    progress : whether to show a progress bar. By default a terminal gets one, and so does a long
+        fit in a notebook.
 
     Attributes
     ----------
     components_ : (K, V) topics, largest first. Rows sum to 1.
-    anchors_ : (K,) the number of the word that each topic grew from.
+    anchors_ : (K,) distinct word numbers. Refinement moves the topics, so after it each topic's anchor
+        is the common word that belongs to it most nearly alone.
     shares_ : (K,) each topic's share of the corpus.
     vocabulary_, tokenizer_ : those of the `Corpus`, or None after fitting bare counts.
     """
@@ -54,7 +56,7 @@ class TopicModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
         for name, value, least in [("n_topics", self.n_topics, 1), ("refine", self.refine, 0)]:
             if not isinstance(value, Integral) or isinstance(value, bool) or value < least:
                 raise ValueError(f"{name} must be a whole number, {least} or more; got {value!r}")
-        K, n_passes = int(self.n_topics), int(self.refine)
+        K = int(self.n_topics)
         counts = self._counts(X, reset=True)
         rng = np.random.default_rng(check_random_state(self.random_state).randint(2**31 - 1))
 
@@ -64,21 +66,24 @@ class TopicModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
         Q = CooccurrenceOperator(counts if used.all() or not used.any() else counts[:, used])
         if min(Q.n_documents, np.count_nonzero(Q.p)) < K:
             raise ValueError(
-                f"n_topics={K} is more than the data can support: it has {np.count_nonzero(Q.p)} words "
-                f"(n_features) in {Q.n_documents} documents (n_samples) of two or more words"
+                f"n_topics={K} is more than the data can support: it has only "
+                f"n_samples={Q.n_documents} documents of two or more words, "
+                f"which use n_features={np.count_nonzero(Q.p)} words"
             )
 
-        hidden = None if self.progress is None else not self.progress
-        # BLAS threads would compete with ours, and could change the rounding from machine to machine.
+        n_passes = int(self.refine) if can_refine(Q) else 0
+        hidden = None if self.progress is None else not self.progress  # None: tqdm hides it from logs
+        if hidden is None and counts.nnz * K < 1e8 and not sys.stderr.isatty():
+            hidden = True  # a fit this quick needs no widget in a notebook
         with (
-            _libraries().limit(limits=1, user_api="blas"),
+            serial_blas(),
             tqdm(total=1 + n_passes, desc="topics", unit="pass", disable=hidden, leave=False) as bar,
         ):
             anchors, tokens = anchor_topics(Q, K, surplus=surplus_topics(K, n_passes), rng=rng)
             bar.update()
             if n_passes:
-                kept, tokens = refine_topics(Q, tokens, K, n_passes, bar.update)
-                anchors = anchors[kept]
+                tokens = refine_topics(Q, tokens, K, n_passes, bar.update)
+                anchors = purest_words(tokens, anchor_candidates(Q.spread, Q.n_documents, K))
 
         order = np.argsort(-tokens.sum(axis=0), kind="stable")
         self.anchors_ = np.flatnonzero(used)[anchors[order]]
@@ -120,6 +125,18 @@ class TopicModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
                 f"the vocabulary has {len(vocabulary)} words, but the model has {self.n_features_in_}"
             )
         return np.asarray(vocabulary)[numbers].tolist()
+
+    def describe(self, n: int = 10) -> str:
+        """A table with a line per topic: its number, anchor, share and n likeliest words."""
+        lists = self.top_words(n)
+        names = getattr(self, "feature_names_in_", self.vocabulary_)
+        anchors = [str(word if names is None else names[word]) for word in self.anchors_]
+        width = max(map(len, ["anchor", *anchors]))
+        lines = [
+            f"{k:5}  {anchors[k]:<{width}}  {self.shares_[k]:6.1%}  {' '.join(map(str, words))}"
+            for k, words in enumerate(lists)
+        ]
+        return "\n".join([f"topic  {'anchor':<{width}}   share  top words", *lines])
 
     def _counts(self, X: Any, *, reset: bool) -> sp.csr_array:
         if isinstance(X, Corpus):

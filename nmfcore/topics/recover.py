@@ -116,7 +116,9 @@ def _l2_coefficients(Q: Any, p: Floats, S: NDArray[np.intp]) -> Floats:
 
 def _minimize_kl(rows: Floats, Z: Floats, start: Floats, tol: float, max_steps: int) -> tuple[Floats, Floats]:
     """For each row q, the convex c that minimizes KL(q || c Z), and the duality gap that bounds its excess."""
-    C = 0.99 * start + 0.01 / len(Z)  # a multiplicative update never leaves zero
+    # A multiplicative update never leaves zero, so we move off it: the further, the worse the start is.
+    nudge = np.clip((rows / (start @ Z) @ Z.T).max(axis=1, keepdims=True) - 1, 1e-14, 0.01)
+    C = (1 - nudge) * start + nudge / len(Z)
     gaps, live = np.full(len(C), np.inf), np.arange(len(C))
     logs, fit, step_size = np.log(C), C @ Z, np.ones((len(C), 1))
     for _ in range(max_steps):

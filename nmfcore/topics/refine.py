@@ -21,54 +21,73 @@ from .blocks import Block
 from .cooccurrence import CooccurrenceOperator
 from .estep import Matrix, Rule, e_step
 
-_FIRST_PASS = Rule(alpha=0.1, steps=3)
-_LATER_PASSES = Rule(alpha=0.1, discount=1.1, momentum=0.4)
-_MOMENTUM = 0.4
-_MIX = 0.4
-_SURPLUS = 0.6
-_WINDOW = (0.12, 0.7)
+_DOCUMENT_MOMENTUM, _TOPIC_MOMENTUM = 0.4, 0.6
+
+
+def can_refine(Q: CooccurrenceOperator) -> bool:
+    """Whether a token has three others in its document, on average.
+
+    With fewer, no mixture can be estimated, and refinement would spoil what the pairs in Q have shown.
+    """
+    return _company(Q) >= 3
 
 
 def surplus_topics(K: int, n_passes: int) -> int:
     """How many extra topics to start with: none if there is no time to choose among them."""
-    return round(_SURPLUS * K) if n_passes >= 10 else 0
+    return round(0.6 * K) if n_passes >= 10 else 0
 
 
 def refine_topics(
     Q: CooccurrenceOperator, A: NDArray[Any], K: int, n_passes: int, on_pass: Callable[[], object] = tuple
-) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
+) -> NDArray[np.float64]:
     """Improve the topics A (V x K or wider) on the documents behind Q, and keep K of them.
 
-    Returns the columns kept, and the smoothed number of tokens of each word in each topic (V x K).
+    Returns the smoothed number of tokens of each word in each topic (V x K).
     """
     # Where words come in bursts, a count is less evidence than it seems, and needs more smoothing.
     beta = 0.03 * Q.frequency.sum() / Q.spread.sum()
-    kept = np.arange(A.shape[1])
+    # theta = max(N - 1.1 tokens, alpha). The floor lets topics back in, but must not swamp a short document.
+    alpha = _token_size(Q) * min(0.25, 0.025 * _company(Q) ** 0.5)
+    first, later = (
+        Rule(alpha, steps=5),
+        Rule(alpha, 1.1 * _token_size(Q) + alpha, momentum=_DOCUMENT_MOMENTUM),
+    )
+    size = A.shape[1]
     # EM never leaves a zero, so every topic starts with some of every word.
     tokens = _lanes.padded(
-        ((1 - _MIX) * A / A.sum(axis=0) * Q.frequency.sum() + _MIX * Q.frequency[:, None]) / len(kept)
+        (A * (0.9 * Q.frequency.sum() / A.sum(axis=0)) + 0.1 * Q.frequency[:, None]) / size
     )
     previous, states = tokens, None
 
-    for number, size in enumerate(_sizes(len(kept), K, n_passes)):
+    for number, next_size in enumerate(_sizes(size, K, n_passes)):
         transfer = None
-        if size < len(kept):
-            survivors, transfer = _drop_redundant(tokens[:, : len(kept)], size)
-            kept = kept[survivors]
+        if next_size < size:
+            survivors, transfer = _drop_redundant(tokens[:, :size], next_size)
             previous, tokens = _lanes.padded(previous[:, survivors]), _lanes.padded(tokens[:, survivors])
+            size = next_size
         topics = _lanes.zeros(len(tokens), size)
-        _m_step(tokens, previous, np.float32(_MOMENTUM), np.float32(beta), size, topics)
-        rule = _LATER_PASSES if number else _FIRST_PASS
-        sums, states = Q.blocks.sweep(_pass, topics, rule, transfer, states=states)
+        _m_step(tokens, previous, np.float32(_TOPIC_MOMENTUM), np.float32(beta), size, topics)
+        sums, states = Q.blocks.sweep(_pass, topics, later if number else first, transfer, states=states)
         sums *= topics
         previous, tokens = tokens if number else sums, sums
         on_pass()
-    return kept, tokens[:, :K].astype(float) + beta
+    return tokens[:, :K].astype(float) + beta
+
+
+def _token_size(Q: CooccurrenceOperator) -> float:
+    """1 for counts, and the mean entry for small weights such as tf-idf."""
+    return min(1.0, Q.frequency.sum() / Q.spread.sum())
+
+
+def _company(Q: CooccurrenceOperator) -> float:
+    """The mean number of other tokens in a token's document."""
+    n_pairs = sum(np.sum(1 / weights[weights > 0]) for weights in Q.weights)
+    return float(n_pairs / Q.frequency.sum() / _token_size(Q))
 
 
 def _sizes(start: int, K: int, n_passes: int) -> list[int]:
-    """The number of topics in each pass. It falls on every second pass, and the last 30% have K."""
-    progress = np.interp(np.arange(n_passes) // 2 * 2, np.multiply(_WINDOW, n_passes), [0, 1])
+    """The number of topics in each pass. It falls on every second pass, and the last quarter have K."""
+    progress = np.interp(np.arange(n_passes) // 2 * 2 / n_passes, [0.15, 0.75], [0, 1])
     progress[-1] = 1
     return np.round(start * (K / start) ** progress).astype(int).tolist()
 
