@@ -35,10 +35,11 @@ KNOWN = {
     "S4": (ex.S4, 4),
     "H6": (ex.H6, 5),
     **{f"{n}-gon": (ex.ngon(n), r) for n, r in enumerate([3, 4, 5, 5, 6, 6, 7, 7, 7, 7], start=3)},
-    "32-gon": (ex.ngon(32), 10),
-    **{f"LEDM{n}": (ex.ledm(n), r) for n, r in [(6, 5), (8, 6), (12, 7), (32, 10)]},
+    **{f"{n}-gon": (ex.ngon(n), r) for n, r in [(13, 8), (15, 8), (16, 8), (32, 10)]},
+    **{f"LEDM{n}": (ex.ledm(n), r) for n, r in [(6, 5), (8, 6), (12, 7), (16, 8), (32, 10)]},
     "UDISJ4": (ex.udisj(4), 9),
     "UDISJ5": (ex.udisj(5), 18),
+    "UDISJ6": (ex.udisj(6), 27),
     "cube": (ex.cube(), 6),
     "dodecahedron": (ex.dodecahedron(), 9),
 }
