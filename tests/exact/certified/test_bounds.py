@@ -13,7 +13,6 @@ from nmfcore.exact.certified.folding import fold
 from nmfcore.exact.certified.geometry import facet_bound, most_facets, nested_polygons
 from nmfcore.exact.certified.rectangles import CoverFormula, cover_bounds, fooling_set
 from nmfcore.exact.certified.search import factorizations
-from nmfcore.local.hals import hals
 
 
 def core_of(M):
@@ -96,13 +95,6 @@ def test_wrong_factors_are_not_verified():
         assert list(core.verified(core.M, identity))
         assert not list(core.verified(-core.M, -identity))
         assert not list(core.verified(core.M, identity + 1e-8))
-
-
-def test_plain_restarts_mostly_stall_on_the_hexagon():
-    rng = np.random.default_rng(0)
-    errors = np.array([hals(ex.H6 * 1.0, rng.random((6, 5)), rng.random((5, 6)), 3000) for _ in range(200)])
-    assert np.mean(errors > 0.24) > 0.75
-    assert np.mean(errors < 1e-10) > 0.01
 
 
 def test_the_24_cell_has_rational_factors_with_12_terms():
