@@ -47,3 +47,9 @@ def _update_rows(M: Floats, A: Floats, W: Floats) -> None:
                 for other in range(r):
                     slope -= overlap[other] * W[other, j]
                 W[k, j] = max(FLOOR, W[k, j] + slope / overlap[k])
+            if overlap[k] < 1e-8:  # a term back from the floor is lopsided, and the floor would distort it
+                shift = overlap[k] ** 0.5
+                for i in range(m):
+                    A[i, k] /= shift
+                for j in range(n):
+                    W[k, j] = max(FLOOR, W[k, j] * shift)

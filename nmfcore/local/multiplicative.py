@@ -36,17 +36,17 @@ def extrapolated_kl(problem: Problem, B: Array, W: Array) -> Iterator[tuple[floa
     real = W.dtype.type
     products, totals = problem.products(real), [total.astype(real) for total in problem.totals]
     plain, ahead, best = [B, W], [B, W], (np.inf, B, W)
-    length, limit, age, height = 1.0, _LONGEST, 0, 1e-3
+    length, limit, age, height = 1.0, _LONGEST, 0, 0.03
     while True:
         up, logs = products[1].quotients(ahead[0], ahead[1], True)
         if (loss := logs - problem.size + problem.mass(*ahead)) <= best[0]:
             best, best_up = (loss, ahead[0], ahead[1]), up
             momentum, length, age = min(0.97, age / (age + 2)), min(limit, 1.15 * length), age + 1
-            limit, height = min(_LONGEST, 1.005 * limit), 0.9 * height
+            limit, height = min(_LONGEST, 1.005 * limit), 0.85 * height
         else:
             plain, ahead, up = list(best[1:]), list(best[1:]), best_up
             momentum, limit, length, age = 0.0, max(1, 0.75 * length), max(1, 0.6 * length), age // 2
-            height /= 4
+            height /= 2 if age else 30
         yield best
         floor = max(height * min(1, best[0] / problem.size), 1e-9 if real == np.float32 else FLOOR)
         for side in (1, 0):

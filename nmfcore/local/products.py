@@ -3,6 +3,9 @@
 Both factors are held with r rows: W, and B = A^T. A step for A is then a step for W on M^T.
 """
 
+# Numba's intrinsics have a hidden first argument, which mypy takes for a missing one.
+# mypy: disable-error-code="call-arg,var-annotated"
+
 import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor

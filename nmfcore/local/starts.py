@@ -44,7 +44,9 @@ def _given(problem: Problem, r: int, init: Any) -> Pair:
     (m, n), (A, W) = problem.M.shape, (np.asarray(factor, dtype=float) for factor in init)
     if (A.shape, W.shape) != ((m, r), (r, n)):
         raise ValueError(f"init must have shapes {(m, r)} and {(r, n)}; got {A.shape} and {W.shape}")
-    if not (all(np.isfinite(X).all() and X.min() >= 0 for X in (A, W)) and A.any(axis=0) @ W.any(axis=1)):
+    if not (
+        all(np.isfinite(X).all() and X.min() >= 0 for X in (A, W)) and np.dot(A.any(axis=0), W.any(axis=1))
+    ):
         raise ValueError("the factors in init must be finite and >= 0, and their product not all zero")
     B, W = _balanced(np.ldexp(A.T, -problem.exponent), np.ldexp(W, -problem.exponent))
     peak = B.max()
@@ -77,14 +79,14 @@ def _balanced(B: Array, W: Array) -> Pair:
 def _singular_vectors(problem: Problem, r: int, rng: np.random.Generator, real: Any) -> Pair:
     """Rows sqrt(s_k) u_k and sqrt(s_k) v_k of the leading r singular triples, by subspace iteration.
 
-    The divergence weighs an error by 1 / M, so for it rows and columns are weighted by their totals.
+    The divergence weighs an error by 1 / M, so for it heavy rows and columns are weighted down.
     """
     products, (m, n) = problem.products(real), problem.M.shape
-    power = -0.5 if problem.loss == "kl" else 0
+    power, n_rounds = (-0.25, 5) if problem.loss == "kl" else (0, 3)
     weights = [((t + 1e-9 * t.max()) ** power).astype(real) for t in problem.totals]
     short = int(n < m)
     vectors = rng.standard_normal((min(r + 10, m, n), min(m, n)), dtype=real)
-    for side in 3 * (1 - short, short):
+    for side in n_rounds * (1 - short, short):
         basis = vectors
         vectors = products[side].times(basis * weights[1 - side]) * weights[side]
         wide = vectors.astype(float)

@@ -1,5 +1,8 @@
 """Collapsed Gibbs sampling for LDA: redraw each token's topic, given the topics of all the others."""
 
+# Numba's intrinsics have a hidden first argument, which mypy takes for a missing one.
+# mypy: disable-error-code="call-arg,var-annotated"
+
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import count, islice
@@ -166,13 +169,13 @@ def _sweep(
     starts: Array, words: Array, topics: Array, document_counts: Array, counter: int,
     word_counts: Array, sizes: Array, alpha: Array, beta: float, pull: Array, work: Array,
 ) -> None:  # fmt: skip
-    """Draw topic k with weight pull[k] (n_word,k + beta), where pull[k] = (n_d,k + alpha_k) / (n_k + V beta)."""
+    """Topic k has weight pull[k] (n_word,k + beta), with pull[k] = (n_d,k + alpha_k) / (n_k + V beta)."""
     K = len(alpha)
     for d in range(len(document_counts)):
         for k in range(K):
             pull[0, k] = (document_counts[d, k] + alpha[k]) / sizes[k]
         for t in range(starts[d], starts[d + 1]):
-            word, k = words[t], np.int64(topics[t])
+            word, k = words[t], int(topics[t])
             for column in range(0, K, LANES):
                 prefetch(word_counts, words[min(t + 3, len(words) - 1)], column)
             for change in (-1, 1):

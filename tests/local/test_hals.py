@@ -21,3 +21,10 @@ def test_most_starts_miss_the_hexagons_factorization():
     errors = np.array([hals(H6 * 1.0, rng.random((6, 5)), rng.random((5, 6)), 3000) for _ in range(200)])
     assert np.mean(errors > 0.24) > 0.8
     assert 0 < np.mean(errors < 1e-20) < 0.15
+
+
+def test_a_term_that_falls_to_the_floor_recovers_fully():
+    rng = np.random.default_rng(0)
+    M = np.vstack([np.eye(4), rng.random((8, 4))]) @ np.hstack([np.eye(4), rng.random((4, 8))])
+    for _ in range(10):  # so large a start sends the first rows of W to the floor
+        assert hals(M, 5 * rng.random((12, 4)), 5 * rng.random((4, 12)), 2000) < 1e-20
