@@ -18,7 +18,7 @@ _libraries = cache(ThreadpoolController)  # finding them takes milliseconds
 
 def thread_map(function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
     """`map` on all threads. Results come in order, and only a few wait in memory at a time."""
-    n_threads = numba.config.NUMBA_NUM_THREADS  # type: ignore[attr-defined]
+    n_threads = numba.config.NUMBA_NUM_THREADS
     with ThreadPoolExecutor(n_threads) as pool:
         running: deque[Future[Result]] = deque()
         for item in items:

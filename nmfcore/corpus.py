@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import unicodedata
 from dataclasses import dataclass
+from functools import cache
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -14,15 +15,22 @@ from numpy.typing import NDArray
 if TYPE_CHECKING:
     import pandas as pd
 
+_compiled = cache(regex.compile)
+
 
 @dataclass(frozen=True)
 class Tokenizer:
     """Cuts a text into lower-case words: by default, runs of two or more letters of any script."""
 
-    pattern: str = r"\p{L}[\p{L}\p{M}]+"
+    pattern: str = r"(?<![\p{L}\p{M}\d])\p{L}[\p{L}\p{M}]+"  # but not the "th" of "4th"
 
     def __call__(self, text: str) -> list[str]:
-        return regex.findall(self.pattern, unicodedata.normalize("NFKC", text).lower())
+        return _compiled(self.pattern).findall(self.fold(text))
+
+    @staticmethod
+    def fold(text: str) -> str:
+        """One spelling for every case, ligature and way of storing an accent."""
+        return unicodedata.normalize("NFKC", text).lower()
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,10 +59,11 @@ class Corpus:
             return self.counts
         column = {word: number for number, word in enumerate(vocabulary)}
         shared = [(old, column[word]) for old, word in enumerate(self.vocabulary) if word in column]
-        if not shared:
-            raise ValueError("the two vocabularies have no word in common")
-        shape = (len(self.vocabulary), len(vocabulary))
-        return self.counts @ sp.csr_array((np.ones(len(shared), np.int32), tuple(np.int32(shared).T)), shape)
+        shape, places = (
+            (len(self.vocabulary), len(vocabulary)),
+            np.array(shared, dtype=np.int32).reshape(-1, 2),
+        )
+        return self.counts @ sp.csr_array((np.ones(len(shared), np.int32), tuple(places.T)), shape)
 
     def summary(self) -> str:
         n_documents, n_words = self.counts.shape

@@ -2,6 +2,8 @@
 
 import typer
 
+from .factor import factor
+from .rank import rank
 from .reproduce import reproduce
 from .topics import topics
 
@@ -12,5 +14,5 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (reproduce, topics):
+for command in (reproduce, topics, factor, rank):
     app.command()(command)

@@ -4,20 +4,26 @@ import gzip
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from io import BufferedIOBase
+from io import BufferedReader
 from pathlib import Path
 from zipfile import BadZipFile
 
 import charset_normalizer
 
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
-def open_bytes(path: Path) -> BufferedIOBase:
+
+def open_bytes(path: Path) -> gzip.GzipFile | BufferedReader:
     return gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb")
 
 
 def best_decoding(data: bytes) -> charset_normalizer.CharsetMatch | None:
     """`str` of the result is the text, and its `encoding` the codec's name."""
-    return charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "cp1252", "utf_16"]).best()
+    # The library ranks by how natural the text looks, and can prefer garbled Windows-1252 to valid UTF-8.
+    matches = charset_normalizer.from_bytes(
+        data, cp_isolation=ENCODINGS, threshold=1, steps=1, chunk_size=32, preemptive_behaviour=False
+    )
+    return min(matches, key=lambda match: "utf_8" not in match.could_be_from_charset, default=None)
 
 
 def read_text(path: Path) -> str:

@@ -3,6 +3,8 @@
 from typing import Any
 
 import matplotlib as mpl
+import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.rcsetup import cycler
@@ -54,9 +56,7 @@ def method_style(name: str) -> dict[str, Any]:
 
 def label_end(line: Line2D, text: str | None = None, *, lift: float = 0) -> None:
     """Name a curve at its last point, `lift` points higher. The default name is its label."""
-    assert line.axes is not None
-    x, y = line.get_path().vertices[-1]  # type: ignore[index,misc]
-    name = text or str(line.get_label())
-    line.axes.annotate(
-        name, (x, y), (7, lift), textcoords="offset points", va="center", color=line.get_color()
-    )
+    assert isinstance(line.axes, Axes)
+    end = tuple(np.asarray(line.get_xydata())[-1])
+    name, color = text or str(line.get_label()), line.get_color()
+    line.axes.annotate(name, end, (7, lift), textcoords="offset points", va="center", color=color)

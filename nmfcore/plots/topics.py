@@ -41,7 +41,7 @@ def numbered_matrix(ax: Axes, M: NDArray[Any], title: str, *, top: float, rows: 
 def word_points(ax: Axes, points: Floats, words: Sequence[str] = (), marked: Sequence[int] = ()) -> Axes:
     """Words as points of a plane, with the `marked` ones picked out."""
     colors = [VERMILION if i in marked else GREY for i in range(len(points))]
-    ax.scatter(*points.T, c=colors, s=50, zorder=3)
+    ax.scatter(points[:, 0], points[:, 1], c=colors, s=50, zorder=3)
     for i, word in enumerate(words):
         color = VERMILION if i in marked else "black"
         label = ax.annotate(

@@ -1,12 +1,11 @@
 """Loners and robust loners (Arora, Ge, Kannan and Moitra, as presented by Rohban). Points are rows."""
 
 import warnings
-from functools import cache
 from typing import Any
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
 
+from .._threads import serial_blas
 from .certificates import LONER, OPEN, Indices, certify, l1_distances
 from .greedy import Floats
 from .hull import hull_distance
@@ -15,8 +14,6 @@ from .rows import as_matrix, normalize_rows, require_nonnegative
 # The ball of copies is this many times the tolerance. Were the two equal, rows just outside
 # the ball could bring their hull within the tolerance, and hide an anchor.
 COPY_RADIUS = 100
-
-_pools = cache(ThreadpoolController)
 
 
 def find_loners(M: Any, *, tol: float | None = None) -> Indices:
@@ -69,7 +66,7 @@ def loners_beyond(M: Floats, radius: float, threshold: float) -> Indices:
     if len(rows) == 0:
         return rows
     points = normalize_rows(M[rows])
-    with _pools().limit(limits=1, user_api="blas"):  # idle BLAS threads spin, and starve ours
+    with serial_blas():
         verdicts = certify(points, float(radius), float(threshold))
     is_loner = verdicts == LONER
     for j in np.flatnonzero(verdicts == OPEN):

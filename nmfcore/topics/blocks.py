@@ -14,7 +14,7 @@ MAX_COUNT = 1e9  # the kernels square counts in float32
 
 
 def as_counts(counts: Any) -> sp.csr_array:
-    """Counts (documents x words) as float32 CSR with sorted, distinct, positive entries. The input is kept."""
+    """Counts (documents x words) as float32 CSR with sorted, distinct, positive entries."""
     if not sp.issparse(counts):
         counts = np.asarray(counts)
         if counts.dtype.kind in "US":
@@ -49,7 +49,7 @@ def as_counts(counts: Any) -> sp.csr_array:
 
 
 class Block(NamedTuple):
-    """Consecutive documents: the d-th has `counts[j]` of `words[j]`, for j from starts[d] to starts[d + 1]."""
+    """Consecutive documents: the d-th has `counts[j]` of `words[j]`, for starts[d] <= j < starts[d + 1]."""
 
     starts: NDArray[np.int64]
     words: NDArray[np.int32]
@@ -70,8 +70,10 @@ class Blocks:
         for first, last in pairwise(np.unique([*cuts, self.n_documents])):
             starts = matrix.indptr[first : last + 1].astype(np.int64)
             entries = slice(starts[0], starts[-1])
-            words = np.require(matrix.indices[entries], np.int32, "CW")
-            self.blocks.append(Block(starts - starts[0], words, np.require(matrix.data[entries], None, "CW")))
+            words = np.require(matrix.indices[entries], np.int32, ["C", "W"])
+            self.blocks.append(
+                Block(starts - starts[0], words, np.require(matrix.data[entries], None, ["C", "W"]))
+            )
 
     def sweep(
         self,

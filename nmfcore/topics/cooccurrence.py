@@ -74,7 +74,7 @@ def cooccurrence(counts: Any) -> Floats:
 
 @njit(cache=True, nogil=True, error_model="numpy")
 def _tally(starts: Any, words: Any, counts: Any, V: int) -> tuple[Floats, Floats]:
-    """Per word: tokens, documents, share of pairs and of self-pairs. Per document: 1 / its number of pairs."""
+    """Per word: tokens, documents, share of pairs and of self-pairs. Per document: 1 / pairs."""
     sums, weights = np.zeros((V, 4)), np.zeros(len(starts) - 1)
     for d in range(len(weights)):
         length, own = 0.0, 0.0

@@ -18,7 +18,7 @@ Matrix = NDArray[np.float32]
 
 
 class Rule(NamedTuple):
-    """theta = max(N - discount, 0) + alpha, up to `steps` times or until N moves by under `tol` of its sum."""
+    """theta = max(N - discount, 0) + alpha, `steps` times or until N moves by under `tol` of its sum."""
 
     alpha: float
     discount: float = 0.0

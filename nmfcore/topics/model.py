@@ -141,7 +141,12 @@ class TopicModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
     def _counts(self, X: Any, *, reset: bool) -> sp.csr_array:
         if isinstance(X, Corpus):
             known = None if reset else self.vocabulary_
-            X = X.counts if known is None or X.vocabulary is None else X.counts_of(known)
+            if known is None or X.vocabulary is None:
+                X = X.counts
+            elif set(known).isdisjoint(X.vocabulary):
+                raise ValueError("the corpus has none of the model's words")
+            else:
+                X = X.counts_of(known)
         elif isinstance(X, list | tuple) and X and isinstance(X[0], str):
             raise ValueError("X must be counts, not text; nmfcore.count_words turns texts into counts")
         return as_counts(

@@ -24,7 +24,7 @@ class Recovery:
 
 
 def recover(Q: Any, anchors: ArrayLike) -> Recovery:
-    """Recover by linear algebra alone. With S the anchors, solve Q_SS z = p_S; then A^T = (Q_SS diag z)^-1 Q_S."""
+    """Linear algebra alone. With S the anchors, solve Q_SS z = p_S; then A^T = (Q_SS diag z)^-1 Q_S."""
     p, S = _checked(Q, anchors)
     rows = _rows(Q, S)
     if np.linalg.matrix_rank(rows[:, S]) < len(S):
@@ -36,7 +36,7 @@ def recover(Q: Any, anchors: ArrayLike) -> Recovery:
 
 
 def recover_l2(Q: Any, anchors: ArrayLike) -> Recovery:
-    """Write each word's row of Q as the nearest convex combination of the anchors' rows, then use Bayes' rule.
+    """Fit each word's row of Q by the nearest convex combination of the anchors' rows; then Bayes' rule.
 
     The paper approaches each minimum by exponentiated gradient; an active-set method finds it exactly.
     """
@@ -93,9 +93,9 @@ def dirichlet_alpha(R: Floats) -> Floats:
 def _checked(Q: Any, anchors: ArrayLike) -> tuple[Floats, NDArray[np.intp]]:
     p, S = word_probabilities(Q), np.asarray(anchors)
     if S.ndim != 1 or S.dtype.kind not in "iu" or not 0 <= S.min() <= S.max() < len(p):
-        raise ValueError(f"anchors must be a list of word numbers from 0 to {len(p) - 1}; got {anchors}")
+        raise ValueError(f"anchors must be a list of word numbers from 0 to {len(p) - 1}; got {S}")
     if len(set(S)) < len(S) or not p[S].all():
-        raise ValueError(f"anchors must be distinct words that occur beside others; got {anchors}")
+        raise ValueError(f"anchors must be distinct words that occur beside others; got {S}")
     return p, S
 
 
@@ -115,7 +115,7 @@ def _l2_coefficients(Q: Any, p: Floats, S: NDArray[np.intp]) -> Floats:
 
 
 def _minimize_kl(rows: Floats, Z: Floats, start: Floats, tol: float, max_steps: int) -> tuple[Floats, Floats]:
-    """For each row q, the convex c that minimizes KL(q || c Z), and the duality gap that bounds its excess."""
+    """For each row q, the convex c that minimizes KL(q || c Z), and a duality gap to bound its excess."""
     # A multiplicative update never leaves zero, so we move off it: the further, the worse the start is.
     nudge = np.clip((rows / (start @ Z) @ Z.T).max(axis=1, keepdims=True) - 1, 1e-14, 0.01)
     C = (1 - nudge) * start + nudge / len(Z)

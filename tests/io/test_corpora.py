@@ -3,9 +3,14 @@ import gzip
 import numpy as np
 import pytest
 import scipy.sparse as sp
+from hypothesis import given
+from hypothesis import strategies as st
+from sklearn.feature_extraction.text import CountVectorizer
 
 from nmfcore import count_words, load_sotu, read_corpus
 from nmfcore._paths import DATA
+from nmfcore.corpus import Tokenizer
+from nmfcore.io.decode import read_text
 
 UCI = "4\n3\n4\n1 1 2\n1 3 1\n2 2 300\n4 3 5\n"
 COUNTS = [[2, 0, 1], [0, 300, 0], [0, 0, 0], [0, 0, 5]]
@@ -110,6 +115,25 @@ def test_a_folder_of_texts_without_its_hidden_files(tmp_path):
     corpus = read_corpus(tmp_path, ["Café", "euros", "absent"])
     assert corpus.metadata.file.tolist() == ["a.txt", "b.txt", "sub/c.md"]
     assert corpus.counts.toarray().tolist() == [[2, 0, 0], [0, 0, 0], [0, 1, 0]]
+
+
+@given(st.text(st.characters(categories=["L", "N", "P", "S", "Zs"]), max_size=9), st.integers(0, 3000))
+def test_valid_utf8_is_never_taken_for_windows_1252(tmp_path_factory, odd, length):
+    path = tmp_path_factory.mktemp("text") / "a.txt"
+    text = ("x_{i}^2 <= |y|; the cat sat. " * 100)[:length] + odd + " x ≥ 0 — “café”"
+    path.write_text(text, encoding="utf-8")
+    assert read_text(path) == text
+
+
+@given(st.lists(st.text("abÉ 4-\n", max_size=30), min_size=1, max_size=6))
+def test_counts_equal_scikit_learns_with_the_same_tokenizer(texts):
+    words = ["ab", "ba", "aa", "éa", "abé"]
+    expected = CountVectorizer(analyzer=Tokenizer(), vocabulary=words).transform(texts).toarray()
+    assert count_words(texts, vocabulary=words).counts.toarray().tolist() == expected.tolist()
+
+
+def test_endings_of_numbers_are_not_words():
+    assert Tokenizer()("The 4th of July, 1990s; COVID19") == ["the", "of", "july", "covid"]
 
 
 def test_other_scripts_and_split_accents_survive():
