@@ -16,6 +16,8 @@ from .problem import Problem
 from .starts import start
 
 _WINDOW = 5  # iterations over which progress is judged
+# Multiplicative steps first linger near the best rank-one fit, and that must not pass for convergence.
+_PATIENCE = {extrapolated_hals: _WINDOW, extrapolated_kl: 25, lee_seung: 150}
 _TOL = {"frobenius": 1e-4, "kl": 3e-4}
 _SINGLE_RESOLVES = {"frobenius": 5e-5, "kl": 1e-6}  # below these relative losses, float32 sees only rounding
 _thread_pools = cache(ThreadpoolController)
@@ -70,6 +72,7 @@ def factorize(
     steps = (
         lee_seung if solver == "multiplicative" else extrapolated_kl if loss == "kl" else extrapolated_hals
     )
+    patience = _PATIENCE[steps]
     single = solver == "fast" and problem.suits_float32()
     with _blas_threads(1 if single or sp.issparse(problem.M) else None):
         real = np.float32 if single else np.float64
@@ -81,7 +84,7 @@ def factorize(
                 if single:
                     B, W = pair
                     losses.append(value / problem.size)
-                if not single or len(losses) > max_iter or _settled(losses, max(tol, 1e-5)):
+                if not single or len(losses) > max_iter or _settled(losses, max(tol, 1e-5), patience):
                     break
     B, W = (np.ascontiguousarray(X, float) for X in (B, W))
     if single and (tol >= 1e-5 or len(losses) > max_iter):
@@ -92,18 +95,20 @@ def factorize(
         for value, *pair in steps(problem, B, W):
             B, W = pair
             losses.append(max(value, 0) / problem.size)
-            if len(losses) > max_iter or _settled(losses, tol):
+            if len(losses) > max_iter or _settled(losses, tol, patience):
                 break
         losses[-1] = problem.measure(B, W) / problem.size
 
     # A loss measured in float64 can exceed, by their rounding, those that came before it in float32.
     errors = np.maximum.accumulate(losses[::-1])[::-1] if solver == "fast" else np.array(losses)
     B, W = problem.restored(B, W)
-    return Factorization(B.T.copy(), W, errors if loss == "kl" else np.sqrt(errors), _settled(losses, tol))
+    return Factorization(
+        B.T.copy(), W, errors if loss == "kl" else np.sqrt(errors), _settled(losses, tol, patience)
+    )
 
 
-def _settled(losses: list[float], tol: float) -> bool:
-    if len(losses) <= _WINDOW or tol == 0:
+def _settled(losses: list[float], tol: float, patience: int) -> bool:
+    if len(losses) <= patience or tol == 0:
         return False
     before, now = losses[-1 - _WINDOW] ** 0.5, losses[-1] ** 0.5
     return bool(before - now <= min(tol, 0.05 * now))

@@ -25,6 +25,9 @@ def start(problem: Problem, r: int, init: Any, seed: int, *, positive: bool, rea
         B, W = _scaled(problem, rng.random((r, m)), rng.random((r, n)))
     elif init != "svd":
         raise ValueError(f"init must be 'svd', 'random', 'separable' or a pair (A, W); got {init!r}")
+    elif r == min(m, n) and not problem.masked:  # M = M I = I M cannot be beaten
+        M = problem.M.toarray() if sp.issparse(problem.M) else problem.M
+        B, W = _balanced(M.T, np.eye(n)) if r == n else _balanced(np.eye(m), M)
     elif positive:
         # Terms that begin nearly alike part slowly, and find better minima than terms that begin sharp.
         B, W = _positive_parts(*_singular_vectors(problem, r, rng, real))

@@ -64,8 +64,8 @@ def variational_em(
     *,
     alpha: float = 0.1,
     beta: float = 0.01,
-    n_passes: int = 50,
-    n_steps: int = 5,
+    n_passes: int = 150,
+    n_steps: int = 1,
     topics: Any = None,
     seed: int = 0,
 ) -> TopicFit:
@@ -73,6 +73,7 @@ def variational_em(
 
     A pass improves gamma `n_steps` times, then the topics. gamma is kept between passes, so the objective,
     a lower bound on the log likelihood plus beta * sum(log A), never falls (up to float32 rounding).
+    More steps tie documents to the first, meaningless topics, so from a random start one step does best.
     """
     check_settings(n_topics, min(n_passes, n_steps), alpha, beta)
 

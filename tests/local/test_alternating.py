@@ -125,6 +125,22 @@ def test_extreme_scales_and_empty_lines(loss, solver, form, scale):
     assert fit.errors[-1] == pytest.approx(usual.errors[-1], rel=1e-3)
 
 
+@each_solver
+@pytest.mark.parametrize("share", [0.5, 1])
+def test_the_plateau_near_rank_one_is_not_taken_for_convergence(solver, share):
+    rng = np.random.default_rng(0)
+    M, seen = rng.random((200, 20)) @ rng.random((20, 150)), rng.random((200, 150)) < share
+    rank_one, fit = (factorize(M, r, "kl", seen, solver=solver) for r in (1, 20))
+    assert fit.errors[-1] < 0.3 * rank_one.errors[-1]
+
+
+@each_loss
+def test_a_full_set_of_terms_fits_exactly(loss):
+    for M in (np.eye(8), counts(m=5, n=9), counts(m=9, n=5)):
+        fit = factorize(M, min(M.shape), loss)
+        np.testing.assert_allclose(fit.A @ fit.W, M, atol=1e-9)
+
+
 @each_loss
 def test_a_faint_row_is_fitted_as_well_as_the_others(loss):
     M = planted()
