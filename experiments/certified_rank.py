@@ -1,6 +1,5 @@
-"""Certified bounds on the classic test matrices, each shuffled and rescaled. Resumes unless given --fresh."""
+"""Certified bounds on the classic test matrices, each shuffled and rescaled."""
 
-import sys
 from time import perf_counter
 
 import numpy as np
@@ -25,7 +24,7 @@ MATRICES = {
 
 
 def main() -> None:
-    record = Record("certified_rank", ("python-sat", "python-flint"), fresh="--fresh" in sys.argv)
+    record = Record("certified_rank", ("python-sat", "python-flint"))
     for seed, (name, M) in enumerate(MATRICES.items(), start=100):
         if record.has(matrix=name):
             continue
@@ -43,6 +42,7 @@ def main() -> None:
             time_limit=TIME_LIMIT,
             reason=bounds.reason,
         )
+    record.publish()
 
 
 if __name__ == "__main__":

@@ -73,6 +73,7 @@ def main():
                 worst_loss_ratio=max(ratios),
                 iterations=median(len(fit.errors) - 1 for fit in fits),
             )
+    record.publish()
 
 
 if __name__ == "__main__":

@@ -16,7 +16,7 @@ from .record import SHARED, Record
 
 
 def main():
-    record, K = Record("generators", fresh=True), 100
+    record, K = Record("generators"), 100
     topics = np.random.default_rng(0).dirichlet(np.full(15_000, 0.05), K)
     groups = np.kron(np.eye(10), np.ones(10))
     models = {
@@ -27,6 +27,8 @@ def main():
     }
     generate(topics, models["pure"], 1, 1)  # loads the kernels
     for name, mixtures in models.items():
+        if record.has(task=f"generate {name}"):
+            continue
         start = time.perf_counter()
         n_documents = sum(len(theta) for _, theta in generate_blocks(topics, mixtures, 2_000_000, 300))
         record.add(task=f"generate {name}", documents=n_documents, seconds=time.perf_counter() - start)
@@ -36,6 +38,7 @@ def main():
     start = time.perf_counter()
     next(islice(chain, 19, None))
     record.add(task="Gibbs sweep on NYT", documents=40_000, seconds=(time.perf_counter() - start) / 20)
+    record.publish()
 
 
 if __name__ == "__main__":

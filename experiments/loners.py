@@ -1,7 +1,4 @@
-"""The loner tests against one LP per row in HiGHS: `python -m experiments.loners [CASE...]`.
-
-With no CASE, runs whatever data/results/loners.csv lacks.
-"""
+"""The loner tests against one LP per row in HiGHS: `python -m experiments.loners`."""
 
 import subprocess
 import sys
@@ -151,6 +148,7 @@ def measure(case):
 
 if __name__ == "__main__":
     results = Record("loners", ("highspy", "cvxpy"))
-    for name in sys.argv[1:] or CASES:
+    for name in CASES:
         if not results.has(case=name):
             results.add(**measure(name))
+    results.publish()

@@ -41,16 +41,21 @@ def robustness():
                     share_found(benchmark(kind, delta, condition=condition, seed=s), method) for s in seeds
                 ]
                 record.add(**key, found=np.mean(found), worst=min(found), trials=len(found))
+    record.publish()
 
 
 def moffet():
-    record = Record("separable_moffet", fresh=True)
+    record = Record("separable_moffet")
     M = scipy.io.loadmat(SHARED / "data" / "matrices" / "Moffet.mat")["X"].T
     spectrum = np.linalg.svd(M, compute_uv=False)
     for r in (3, 4, 6):
-        record.add(r=r, method="svd", error=np.linalg.norm(spectrum[r:]) / np.linalg.norm(spectrum))
-        for method in METHODS[:6]:
-            record.add(r=r, method=method, error=separable_nmf(M, r, method).error)
+        floor = np.linalg.norm(spectrum[r:]) / np.linalg.norm(spectrum)
+        for method in ("svd", *METHODS[:6]):
+            if not record.has(r=r, method=method):
+                record.add(
+                    r=r, method=method, error=floor if method == "svd" else separable_nmf(M, r, method).error
+                )
+    record.publish()
 
 
 if __name__ == "__main__":

@@ -14,8 +14,6 @@ K = 100
 
 def main() -> None:
     record = Record("nyt_truth")
-    if record.has(method="MALLET"):
-        return
     train, test = yardstick.nyt(n_train=None, seed=REPORT_SPLIT)
     state = peers.mallet_state(train, K, seed=0)
     words = (SHARED / "data" / "nyt" / "vocab.txt").read_text(encoding="utf-8").split()
@@ -34,6 +32,7 @@ def main() -> None:
         held_out=yardstick.held_out(topics, test),
         npmi=yardstick.coherence(topics, train),
     )
+    record.publish()
 
 
 if __name__ == "__main__":

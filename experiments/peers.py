@@ -1,7 +1,7 @@
-"""Other topic-model tools behind one call: (counts, K, seed) -> (topics, seconds).
+"""Topic-model tools behind one call: (counts, K, seed) -> (topics, seconds).
 
-Counts are documents x words and topics are K x V. Every tool gets THREADS threads. Its clock covers
-training alone: converting the counts to its input format is free, which favours the peer.
+Counts are documents x words and topics are K x V. Every tool gets THREADS threads. A peer's clock covers
+training alone: converting the counts to its input format is free, which favours it.
 """
 
 import os
@@ -18,7 +18,18 @@ import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
+from nmfcore import TopicModel
+
+PASSES = TopicModel().refine
 THREADS = numba.config.NUMBA_NUM_THREADS  # as many as nmfcore uses
+
+
+def ours(counts, K, seed, steps=PASSES):
+    """Everything from counts in memory to topics, once the compiled kernels are loaded."""
+    TopicModel(2, progress=False).fit(counts[:200])
+    start = perf_counter()
+    model = TopicModel(K, refine=steps, random_state=seed, progress=False).fit(counts)
+    return model.components_, perf_counter() - start
 
 
 def token_lists(counts):

@@ -19,12 +19,14 @@ def hardware() -> str:
 
 
 class Record:
-    """A results file that a driver fills row by row, and resumes after an interruption."""
+    """A table that a driver fills row by row, and resumes after an interruption.
 
-    def __init__(self, name: str, packages: tuple[str, ...] = (), *, fresh: bool = False) -> None:
-        self.path = RESULTS / f"{name}.csv"
-        resume = self.path.exists() and not fresh
-        self.rows = pd.read_csv(self.path).to_dict("records") if resume else []
+    Rows gather in NAME.part.csv. Only `publish` replaces NAME.csv, and the next run then starts afresh.
+    """
+
+    def __init__(self, name: str, packages: tuple[str, ...] = ()) -> None:
+        self.name, self.path = name, RESULTS / f"{name}.part.csv"
+        self.rows = pd.read_csv(self.path).to_dict("records") if self.path.exists() else []
         module = getattr(sys.modules["__main__"].__spec__, "name", Path(sys.argv[0]).name)
         self.context = {
             "command": f"python -m {module}",
@@ -38,10 +40,13 @@ class Record:
     def add(self, **row) -> None:
         self.rows.append({**row, **self.context})
         self.path.parent.mkdir(parents=True, exist_ok=True)
-        draft = self.path.with_suffix(".part")
+        draft = self.path.with_suffix(".tmp")
         self.table.to_csv(draft, index=False, float_format="%.6g", lineterminator="\n")
         draft.replace(self.path)
         print(*(f"{k}={v:.5g}" if isinstance(v, float) else f"{k}={v}" for k, v in row.items()), flush=True)
+
+    def publish(self) -> None:
+        self.path.replace(RESULTS / f"{self.name}.csv")
 
     @property
     def table(self) -> pd.DataFrame:

@@ -1,12 +1,11 @@
 """Held-out score against time: nmfcore beside MALLET, tomotopy, scikit-learn and anchortopics.
 
-    uv run --group experiments python -m experiments.topic_speed [--fresh]
+    uv run --group experiments python -m experiments.topic_speed
 
-It takes about 20 minutes, needs an otherwise idle machine, and resumes if interrupted. It writes
+It takes about 16 minutes, needs an otherwise idle machine, and resumes if interrupted. It writes
 data/results/topic_speed.csv and topic_speed.svg, and fails if a required ratio is missed.
 """
 
-import argparse
 import os
 import resource
 import subprocess
@@ -21,11 +20,11 @@ import nmfcore
 from nmfcore.plots.benchmarks import score_against_time
 
 from . import peers
+from .peers import PASSES
 from .record import RESULTS, SHARED, Record
 from .shared import REPORT_SPLIT, yardstick
 
 SEEDS = (0, 1, 2)
-PASSES = nmfcore.TopicModel().refine
 SMALL = [("nips", 20), ("nips", 50), ("sotu", 20), ("sotu", 50)]
 
 
@@ -38,18 +37,12 @@ def split(corpus):
     return yardstick.split(source.counts, None, 300, REPORT_SPLIT)
 
 
-def ours(counts, K, seed, steps):
-    start = perf_counter()
-    model = nmfcore.TopicModel(K, refine=steps, random_state=seed, progress=False).fit(counts)
-    return model.components_, perf_counter() - start
-
-
 def runs():
     """(corpus, K, method, steps, seed, the call that trains it). Steps are passes or sweeps."""
 
     def our_runs(corpus, K, steps, seeds=SEEDS):
         method = "nmfcore" if steps else "anchors only"
-        return [(corpus, K, method, steps, seed, partial(ours, steps=steps)) for seed in seeds]
+        return [(corpus, K, method, steps, seed, partial(peers.ours, steps=steps)) for seed in seeds]
 
     for steps in (0, 10, 25, PASSES, 100):
         yield from our_runs("nyt", 100, steps)
@@ -67,7 +60,6 @@ def runs():
 
 def measure(corpus, K, seed, train_model):
     train, test = split(corpus)
-    ours(train[:200], 5, 0, PASSES)  # load the compiled kernels
     topics, seconds = train_model(train, K, seed)
     return {
         "documents": train.shape[0],
@@ -115,11 +107,7 @@ def requirements(table):
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--fresh", action="store_true", help="measure everything again, instead of resuming")
-    record = Record(
-        "topic_speed", ("scikit-learn", "tomotopy", "anchortopics"), fresh=parser.parse_args().fresh
-    )
+    record = Record("topic_speed", ("scikit-learn", "tomotopy", "anchortopics"))
     peers.mallet_command("")  # fail now, not after the other peers have run
 
     for corpus, K, method, steps, seed, train_model in runs():
@@ -145,6 +133,7 @@ def main() -> None:
             for method in ("command, first run", "command, compiled"):
                 record.add(corpus="sotu", K=20, method=method, steps=PASSES, seconds=command_seconds(folder))
 
+    record.publish()
     score_against_time(record.table).savefig(
         RESULTS / "topic_speed.svg", metadata={"Date": None, "Creator": None}
     )
