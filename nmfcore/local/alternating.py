@@ -1,15 +1,15 @@
 """`factorize`: choose a start, a solver and a precision, and decide when to stop."""
 
+from contextlib import nullcontext
 from dataclasses import dataclass
-from functools import cache
 from numbers import Integral
 from typing import Any
 
 import numpy as np
 import scipy.sparse as sp
 from numpy.typing import NDArray
-from threadpoolctl import ThreadpoolController
 
+from .._threads import serial_blas
 from .frobenius import extrapolated_hals
 from .multiplicative import extrapolated_kl, lee_seung
 from .problem import Problem
@@ -20,7 +20,6 @@ _WINDOW = 5  # iterations over which progress is judged
 _PATIENCE = {extrapolated_hals: _WINDOW, extrapolated_kl: 25, lee_seung: 150}
 _TOL = {"frobenius": 1e-4, "kl": 3e-4}
 _SINGLE_RESOLVES = {"frobenius": 5e-5, "kl": 1e-6}  # below these relative losses, float32 sees only rounding
-_thread_pools = cache(ThreadpoolController)
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +60,7 @@ def factorize(
     tol = _TOL[loss] if tol is None else tol
     if not (max_iter >= 0 and tol >= 0):
         raise ValueError(f"max_iter and tol must be >= 0; got {max_iter} and {tol}")
-    with _blas_threads(1):
+    with serial_blas():
         problem = Problem(M, mask, loss)
     m, n = problem.M.shape
     if not (isinstance(r, Integral) and 1 <= r <= min(m, n)):
@@ -74,7 +73,7 @@ def factorize(
     )
     patience = _PATIENCE[steps]
     single = solver == "fast" and problem.suits_float32()
-    with _blas_threads(1 if single or sp.issparse(problem.M) else None):
+    with serial_blas() if single or sp.issparse(problem.M) else nullcontext():
         real = np.float32 if single else np.float64
         B, W = start(problem, r, init, seed, positive=steps is not extrapolated_hals, real=real)
         losses: list[float] = []
@@ -87,8 +86,9 @@ def factorize(
                 if not single or len(losses) > max_iter or _settled(losses, max(tol, 1e-5), patience):
                     break
     B, W = (np.ascontiguousarray(X, float) for X in (B, W))
+    n_single = len(losses)
     if single and (tol >= 1e-5 or len(losses) > max_iter):
-        with _blas_threads(1):
+        with serial_blas():
             losses[-1] = problem.measure(B, W) / problem.size
     else:
         del losses[-1:]  # measured again below
@@ -99,8 +99,9 @@ def factorize(
                 break
         losses[-1] = problem.measure(B, W) / problem.size
 
-    # A loss measured in float64 can exceed, by their rounding, those that came before it in float32.
-    errors = np.maximum.accumulate(losses[::-1])[::-1] if solver == "fast" else np.array(losses)
+    # A loss can exceed earlier ones by their rounding. We level that much, and let a real rise show.
+    rounding = np.where(np.arange(len(losses)) < n_single, 1e-5, 1e-13)
+    errors = np.minimum(np.maximum.accumulate(losses[::-1])[::-1], losses + rounding)
     B, W = problem.restored(B, W)
     return Factorization(
         B.T.copy(), W, errors if loss == "kl" else np.sqrt(errors), _settled(losses, tol, patience)
@@ -112,8 +113,3 @@ def _settled(losses: list[float], tol: float, patience: int) -> bool:
         return False
     before, now = losses[-1 - _WINDOW] ** 0.5, losses[-1] ** 0.5
     return bool(before - now <= min(tol, 0.05 * now))
-
-
-def _blas_threads(limit: int | None) -> Any:
-    """Idle BLAS threads spin, and would take the cores from our own."""
-    return _thread_pools().limit(limits=limit, user_api="blas")

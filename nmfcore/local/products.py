@@ -3,9 +3,6 @@
 Both factors are held with r rows: W, and B = A^T. A step for A is then a step for W on M^T.
 """
 
-# Numba's intrinsics have a hidden first argument, which mypy takes for a missing one.
-# mypy: disable-error-code="call-arg,var-annotated"
-
 import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -31,7 +28,7 @@ def in_parts(function: Callable[..., None], n: int, work: float, *arguments: Any
 
     A step can take 0.1 ms, as long as starting a thread, so this pool stays alive.
     """
-    n_threads = int(max(1, min(numba.config.NUMBA_NUM_THREADS, work // 3e6)))  # type: ignore[attr-defined]
+    n_threads = int(max(1, min(numba.config.NUMBA_NUM_THREADS, work // 3e6)))
     size = BLOCK * -(-n // (BLOCK * n_threads * (1 if work < 1e8 else 4)))
     starts = iter(range(0, n, size))
 
@@ -48,7 +45,7 @@ def in_parts(function: Callable[..., None], n: int, work: float, *arguments: Any
 @cache
 def _pool(process: int) -> ThreadPoolExecutor:
     """One for each process, since threads do not survive a fork."""
-    return ThreadPoolExecutor(numba.config.NUMBA_NUM_THREADS)  # type: ignore[attr-defined]
+    return ThreadPoolExecutor(numba.config.NUMBA_NUM_THREADS)
 
 
 class Double:

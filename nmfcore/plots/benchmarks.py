@@ -5,7 +5,7 @@ from matplotlib.figure import Figure
 
 from .style import TRUTH, method_style, subplots
 
-_LABEL_OFFSETS = {"nmfcore": (0, -22), "MALLET": (0, 9)}
+_LABEL_OFFSETS = {"nmfcore": (-10, 10), "MALLET": (0, 9), "tomotopy": (-38, -4), "scikit-learn": (10, -20)}
 
 
 def score_against_time(table: pd.DataFrame) -> Figure:
@@ -25,5 +25,7 @@ def score_against_time(table: pd.DataFrame) -> Figure:
     ax.margins(x=0.17, y=0.12)
     ax.set(xscale="log", xlabel="training time (s)", ylabel="held-out log-likelihood (nats per word)")
     ax.xaxis.set_major_formatter("{x:g}")
-    ax.set_title("Close to MALLET's score in seconds\n40,000 New York Times articles, 100 topics (recorded)")
+    ax.set_title(
+        "MALLET's score in seconds, not minutes\n40,000 New York Times articles, 100 topics (recorded)"
+    )
     return figure

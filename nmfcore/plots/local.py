@@ -42,15 +42,6 @@ def draw_glyphs(rows: Mapping[str, Floats], title: str, width: int = 10) -> Figu
     return figure
 
 
-def draw_table(ax: Axes, values: Floats, top: float, digits: int = 1) -> Any:
-    """A small matrix as coloured cells with their numbers."""
-    for (i, j), value in np.ndenumerate(values):
-        color = "white" if value < top / 2 else "black"
-        ax.text(j, i, f"{value:.{digits}f}", ha="center", va="center", color=color, fontsize=11)
-    ax.set(xticks=[], yticks=[])
-    return ax.imshow(values, vmin=0, vmax=top)
-
-
 def draw_runs(ax: Axes, runs: Mapping[str, Any], **style: Any) -> None:
     """One row of dots for each name, spread out vertically so that equal results can be counted."""
     for row, values in enumerate(runs.values()):

@@ -1,25 +1,12 @@
 """Pictures for the notebook on certified rank."""
 
 from itertools import combinations
-from typing import Any
 
 import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.patches import Polygon
 
 from .style import BLUE, GREY, ORANGE, SKY, VERMILION, subplots
-
-
-def draw_entries(ax: Any, M: Any, title: str, *, top: float) -> Any:
-    """A small matrix with its positive entries written in."""
-    values = np.asarray(M, dtype=float)
-    ax.imshow(values, vmin=0, vmax=top)
-    for i, j in np.argwhere(values > 0):
-        ink = "black" if values[i, j] > 0.6 * top else "white"
-        ax.text(j, i, f"{values[i, j]:.2g}", ha="center", va="center", color=ink)
-    ax.set_title(title)
-    ax.set_axis_off()
-    return ax
 
 
 def draw_shadow(normals: np.ndarray, offsets: np.ndarray, tilt: float) -> Figure:

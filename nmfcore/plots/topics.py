@@ -25,19 +25,6 @@ def word_bars(ax: Axes, weights: Floats, vocabulary: NDArray[Any], n: int = 10) 
     return ax
 
 
-def numbered_matrix(ax: Axes, M: NDArray[Any], title: str, *, top: float, rows: Sequence[str] = ()) -> Axes:
-    """A small matrix with its nonzero entries written in. Colours run from 0 to `top`."""
-    ax.imshow(M, vmin=0, vmax=top, aspect="auto")
-    for (i, j), value in np.ndenumerate(M):
-        if value:
-            ax.text(j, i, f"{value:.3g}", ha="center", va="center", color="k" if value > top / 2 else "w")
-    ax.set(title=title, xticks=[])
-    ax.set_yticks(range(len(rows)), rows)
-    ax.tick_params(length=0)
-    ax.spines[:].set_visible(False)
-    return ax
-
-
 def word_points(ax: Axes, points: Floats, words: Sequence[str] = (), marked: Sequence[int] = ()) -> Axes:
     """Words as points of a plane, with the `marked` ones picked out."""
     colors = [VERMILION if i in marked else GREY for i in range(len(points))]

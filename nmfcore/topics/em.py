@@ -12,7 +12,7 @@ from scipy.special import digamma, gammaln, logsumexp
 from .._lanes import padded
 from .blocks import Block, Blocks
 from .estep import Rule, e_step
-from .scores import _log_probability, _normalized
+from .scores import as_topics, log_probabilities
 
 Array = NDArray[Any]
 
@@ -33,7 +33,7 @@ def check_settings(n_topics: int, n_passes: int, *priors: Any) -> None:
 
 def starting_topics(topics: Any, n_topics: int, n_words: int) -> Array:
     """Given topics as a positive (V, K) matrix."""
-    A = _normalized(topics, n_words)
+    A = as_topics(topics, n_words)
     if len(A) != n_topics:
         raise ValueError(f"expected {n_topics} starting topics; got {len(A)}")
     return np.ascontiguousarray(A.T + 1e-6 / n_words) / (1 + 1e-6)
@@ -88,7 +88,7 @@ def variational_em(
         log_theta = psi - digamma(gamma.sum(axis=1, keepdims=True))
         peak = log_theta.max(axis=1)
         lengths = np.diff(np.r_[0, block.counts.cumsum(dtype=float)][block.starts])
-        words = _log_probability(*block, theta, A) + lengths * peak
+        words = log_probabilities(*block, theta, A) + lengths * peak
         prior = (
             _log_beta(gamma) - _log_beta(np.full(n_topics, alpha)) + ((alpha - gamma) * log_theta).sum(axis=1)
         )

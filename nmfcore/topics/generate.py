@@ -177,7 +177,7 @@ def _draw(mixtures: Array, topics: Array, length: int, counter: int, words: Arra
         for group in range(len(present)):  # reading the set bits sorts the words
             bits, present[group] = present[group], 0
             while bits:
-                word = 64 * group + trailing_zeros(bits)  # type: ignore[call-arg]
+                word = 64 * group + trailing_zeros(bits)
                 words[size], counts[size], tally[word] = word, tally[word], 0
                 size, bits = size + 1, bits & (bits - 1)
         starts[d + 1] = size

@@ -1,8 +1,5 @@
 """Collapsed Gibbs sampling for LDA: redraw each token's topic, given the topics of all the others."""
 
-# Numba's intrinsics have a hidden first argument, which mypy takes for a missing one.
-# mypy: disable-error-code="call-arg,var-annotated"
-
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import count, islice

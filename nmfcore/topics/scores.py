@@ -55,7 +55,7 @@ def completion_scores(
     )
     theta = fold_in(topics, visible, smoothing=smoothing, tol=0)
     A = _smoothed(topics, counts.shape[1], smoothing)
-    return _log_probability(hidden.indptr, hidden.indices, hidden.data, theta, A), hidden.sum(
+    return log_probabilities(hidden.indptr, hidden.indices, hidden.data, theta, A), hidden.sum(
         axis=1, dtype=float
     )
 
@@ -72,7 +72,7 @@ def top_word_numbers(topics: ArrayLike, top: int) -> NDArray[np.intp]:
     """The `top` likeliest words of each topic, in order."""
     if top < 1:
         raise ValueError(f"the number of top words must be at least 1; got {top}")
-    return np.argsort(-_normalized(topics), axis=1, kind="stable")[:, :top]
+    return np.argsort(-as_topics(topics), axis=1, kind="stable")[:, :top]
 
 
 def coherence(topics: ArrayLike, counts: Any, *, top: int = 10, measure: str = "npmi") -> Floats:
@@ -84,7 +84,7 @@ def coherence(topics: ArrayLike, counts: Any, *, top: int = 10, measure: str = "
     if measure not in ("npmi", "umass") or top < 2:
         raise ValueError(f"measure must be 'npmi' or 'umass', and top at least 2; got {measure!r} and {top}")
     counts = as_counts(counts)
-    words = top_word_numbers(_normalized(topics, counts.shape[1]), top)
+    words = top_word_numbers(as_topics(topics, counts.shape[1]), top)
     used, columns = np.unique(words, return_inverse=True)
     present = sp.csc_array(counts[:, used] > 0, dtype=float)
     together = np.array([(present[:, c].T @ present[:, c]).toarray() for c in columns.reshape(words.shape)])
@@ -117,8 +117,8 @@ def match_topics(topics: ArrayLike, truth: ArrayLike) -> tuple[NDArray[np.intp],
     from scipy.optimize import linear_sum_assignment
     from scipy.spatial.distance import cdist
 
-    truth = _normalized(truth)
-    distances = cdist(truth, _normalized(topics, truth.shape[1]), "cityblock")
+    truth = as_topics(truth)
+    distances = cdist(truth, as_topics(topics, truth.shape[1]), "cityblock")
     rows, columns = linear_sum_assignment(distances)
     partners, errors = np.full(len(truth), -1), np.full(len(truth), 2.0)
     partners[rows], errors[rows] = columns, distances[rows, columns]
@@ -130,7 +130,8 @@ def l1_error(topics: ArrayLike, truth: ArrayLike) -> float:
     return float(match_topics(topics, truth)[1].mean())
 
 
-def _normalized(topics: ArrayLike, n_words: int | None = None) -> Floats:
+def as_topics(topics: ArrayLike, n_words: int | None = None) -> Floats:
+    """Checked topics (K x V), with rows scaled to sum to 1."""
     topics = np.asarray(topics, dtype=float)
     if topics.ndim != 2 or n_words not in (None, topics.shape[1]):
         raise ValueError(
@@ -143,11 +144,12 @@ def _normalized(topics: ArrayLike, n_words: int | None = None) -> Floats:
 
 
 def _smoothed(topics: ArrayLike, n_words: int, smoothing: float) -> Floats:
-    return np.ascontiguousarray((1 - smoothing) * _normalized(topics, n_words).T + smoothing / n_words)
+    return np.ascontiguousarray((1 - smoothing) * as_topics(topics, n_words).T + smoothing / n_words)
 
 
 @njit(cache=True, nogil=True, fastmath=True)
-def _log_probability(starts: Any, words: Any, counts: Any, theta: Floats, A: Floats) -> Floats:
+def log_probabilities(starts: Any, words: Any, counts: Any, theta: Floats, A: Floats) -> Floats:
+    """Per document, the log probability of its words under the mixture theta of the topics A (V x K)."""
     result = np.zeros(len(theta))
     for d in range(len(theta)):
         for j in range(starts[d], starts[d + 1]):
