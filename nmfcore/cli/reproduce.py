@@ -15,7 +15,7 @@ def reproduce(
     ] = None,
     out: Annotated[Path | None, typer.Option(help="Where the figures go. Default: figures/.")] = None,
 ) -> None:
-    """Run every notebook, check its claims and regenerate its figures."""
+    """Run and check every notebook, and redraw the figures."""
     from tqdm import tqdm
 
     figures = out or (_paths.ROOT if _paths.IN_CHECKOUT else Path()) / "figures"

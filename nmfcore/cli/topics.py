@@ -24,7 +24,7 @@ def topics(
     ] = None,
     seed: Annotated[int, typer.Option(min=0, help="Seed of the search for anchors.")] = 0,
 ) -> None:
-    """Print a corpus's topics: the anchor, share and top words of each."""
+    """Print each topic's anchor, share and top words."""
     with one_line_errors():
         if vocabulary and not path:
             raise ValueError("--vocabulary needs a corpus to go with it")

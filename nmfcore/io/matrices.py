@@ -77,7 +77,7 @@ def write_matrix(path: Path, matrix: Matrix) -> None:
 def _load_arrays(path: Path, kind: str) -> dict[str, Any]:
     try:
         if kind == ".mtx":
-            return {"": scipy.io.mmread(path)}
+            return {"": scipy.io.mmread(path, spmatrix=False)}
         if kind == ".mat":
             return scipy.io.loadmat(path)
         with path.open("rb") as file:
