@@ -16,8 +16,8 @@ from .problem import Problem
 from .starts import start
 
 _WINDOW = 5  # iterations over which progress is judged
-# Multiplicative steps first linger near the best rank-one fit, and that must not pass for convergence.
-_PATIENCE = {extrapolated_hals: _WINDOW, extrapolated_kl: 25, lee_seung: 150}
+# Early iterations can linger near a saddle, and that must not pass for convergence.
+_PATIENCE = {"fast": 25, "multiplicative": 150}
 _TOL = {"frobenius": 1e-4, "kl": 3e-4}
 _SINGLE_RESOLVES = {"frobenius": 5e-5, "kl": 1e-6}  # below these relative losses, float32 sees only rounding
 
@@ -71,7 +71,7 @@ def factorize(
     steps = (
         lee_seung if solver == "multiplicative" else extrapolated_kl if loss == "kl" else extrapolated_hals
     )
-    patience = _PATIENCE[steps]
+    patience = _PATIENCE[solver]
     single = solver == "fast" and problem.suits_float32()
     with serial_blas() if single or sp.issparse(problem.M) else nullcontext():
         real = np.float32 if single else np.float64

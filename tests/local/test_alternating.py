@@ -9,6 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 from scipy.special import kl_div
+from sklearn.datasets import load_digits
+from sklearn.decomposition import NMF
 
 from nmfcore import factorize
 
@@ -62,8 +64,6 @@ def test_every_recorded_error_is_one_that_was_reached(loss):
 @each_loss
 @each_form
 def test_the_loss_is_as_low_as_scikit_learns(loss, form):
-    from sklearn.decomposition import NMF
-
     M = counts(m=150, n=300, r=8)
     peer = NMF(
         8, random_state=0, **({"beta_loss": "kullback-leibler", "solver": "mu"} if loss == "kl" else {})
@@ -213,3 +213,10 @@ def test_the_product_is_never_formed_for_sparse_input(loss, solver):
 def test_bad_arguments(arguments, cause):
     with pytest.raises(ValueError, match=cause):
         factorize(**{"M": np.eye(2), "r": 1, **arguments})
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_an_early_plateau_is_not_taken_for_convergence(seed):
+    M = load_digits().data
+    peer = NMF(5, random_state=0, max_iter=1000).fit(M).reconstruction_err_
+    assert factorize(M, 5, seed=seed).errors[-1] * np.linalg.norm(M) < 1.0005 * peer
