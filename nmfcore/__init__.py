@@ -11,6 +11,7 @@ _HOMES = {
     "factorize": "local",
     "find_loners": "separable",
     "find_robust_loners": "separable",
+    "load_nyt_topics": "io.embedded",
     "load_results": "io.embedded",
     "load_sotu": "io.embedded",
     "nonnegative_rank": "exact",

@@ -1,8 +1,10 @@
 """The data that ships with the course. data/README.md says how each file was made."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
+import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from .._paths import DATA
 from ..corpus import Corpus, Tokenizer
@@ -22,3 +24,24 @@ def load_sotu() -> Corpus:
 def load_results(name: str) -> pd.DataFrame:
     """A table recorded by a driver in experiments/, with the command, versions and hardware in each row."""
     return pd.read_csv(DATA / "results" / f"{name}.csv")
+
+
+@dataclass(frozen=True, eq=False)
+class TrainedTopics:
+    topics: NDArray[np.float64]  # (K, V), rows sum to 1
+    alpha: NDArray[np.float64]  # (K,) Dirichlet prior on a document's mixture
+    beta: float  # Dirichlet prior on a topic's words
+    vocabulary: NDArray[np.object_]
+
+
+def load_nyt_topics() -> TrainedTopics:
+    """100 topics that MALLET learned from New York Times articles (UCI Bag of Words, 6,053 common words).
+
+    They serve as the known truth from which semi-synthetic corpora are drawn.
+    """
+    with np.load(DATA / "nyt_topics.npz") as stored:
+        weights = stored["tokens"] + stored["beta"]
+        topics = weights / weights.sum(axis=1, keepdims=True)
+        return TrainedTopics(
+            topics, stored["alpha"], float(stored["beta"]), stored["vocabulary"].astype(object)
+        )
