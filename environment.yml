@@ -10,6 +10,7 @@ dependencies:
   - highspy>=1.8
   - ipykernel>=6.29
   - ipywidgets>=8.1
+  - jinja2>=3.1
   - jupyterlab>=4.2
   - matplotlib-base>=3.9
   - nbclient>=0.10
@@ -18,6 +19,8 @@ dependencies:
   - numba>=0.61
   - numpy>=2.0
   - pandas>=2.2
+  - pooch>=1.8
+  - python-calamine>=0.3
   - python-flint>=0.7
   - regex>=2024.11.6
   - scikit-learn>=1.6
@@ -26,13 +29,17 @@ dependencies:
   - tqdm>=4.66
   - typer>=0.15
   - z3-solver>=4.13
+  - dask-core>=2025.1
+  - distributed>=2025.1
   - hatchling>=1.26
   - hypothesis>=6.100
   - mypy>=1.13
+  - openpyxl>=3.1
   - pytest>=8.3
   - pyyaml>=6.0
   - ruff>=0.8
   - pip
   - pip:
+      - playwright>=1.48
       - python-sat>=1.8.dev13
       - --editable .
