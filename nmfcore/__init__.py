@@ -11,12 +11,14 @@ _HOMES = {
     "factorize": "local",
     "find_loners": "separable",
     "find_robust_loners": "separable",
+    "load_model": "io.models",
     "load_nyt_topics": "io.embedded",
     "load_results": "io.embedded",
     "load_sotu": "io.embedded",
     "nonnegative_rank": "exact",
     "read_corpus": "io.corpora",
     "read_matrix": "io.matrices",
+    "save_model": "io.models",
     "separable_nmf": "separable",
 }
 __all__ = list(_HOMES)

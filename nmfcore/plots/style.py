@@ -23,6 +23,7 @@ _METHODS = {
     "Recover": (ORANGE, "X"),
     "RecoverL2": (GREEN, "s"),
     "RecoverKL": (PURPLE, "^"),
+    "Gibbs": (VERMILION, "o"),
 }
 
 _STYLE: dict[Any, Any] = {
