@@ -20,6 +20,7 @@ dependencies:
   - numpy>=2.0
   - pandas>=2.2
   - pooch>=1.8
+  - psutil>=5.9
   - python-calamine>=0.3
   - python-flint>=0.7
   - regex>=2024.11.6

@@ -16,14 +16,14 @@ Result = TypeVar("Result")
 _libraries = cache(ThreadpoolController)  # finding them takes milliseconds
 
 
-def thread_map(function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
-    """`map` on all threads. Results come in order, and only a few wait in memory at a time."""
+def thread_map(function: Callable[[Item], Result], items: Iterable[Item], ahead: int = 2) -> Iterator[Result]:
+    """`map` on all threads. Results come in order, and only `ahead` per thread wait in memory."""
     n_threads = numba.config.NUMBA_NUM_THREADS
     with ThreadPoolExecutor(n_threads) as pool:
         running: deque[Future[Result]] = deque()
         for item in items:
             running.append(pool.submit(function, item))
-            if len(running) > 2 * n_threads:
+            if len(running) > ahead * n_threads:
                 yield running.popleft().result()
         while running:
             yield running.popleft().result()

@@ -1,8 +1,9 @@
 """Checked counts, and the one pass over documents that every step of a topic model makes."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from copy import copy
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import scipy.sparse as sp
@@ -13,8 +14,16 @@ from .._threads import thread_map
 MAX_COUNT = 1e9  # the kernels square counts in float32
 
 
+def is_dask(X: Any) -> bool:
+    return hasattr(X, "__dask_graph__")
+
+
 def as_counts(counts: Any) -> sp.csr_array:
     """Counts (documents x words) as float32 CSR with sorted, distinct, positive entries."""
+    if isinstance(counts, Blocks) or is_dask(counts):
+        raise ValueError("this step needs its counts in memory; give it a sample of the documents")
+    if hasattr(counts, "to_scipy_sparse"):  # the `sparse` package, which Dask arrays often hold
+        counts = counts.to_scipy_sparse()
     if not sp.issparse(counts):
         counts = np.asarray(counts)
         if counts.dtype.kind in "US":
@@ -56,24 +65,48 @@ class Block(NamedTuple):
     counts: NDArray[np.float32]
 
 
+def block_entries(n_words: int) -> int:
+    """A good size for a block. It returns a V x K sum, so it pays only with many more entries than V."""
+    return max(100 * n_words, 200_000)
+
+
+def cut(matrix: sp.csr_array, n_blocks: int) -> list[Block]:
+    """Checked counts as blocks with about equally many entries. They share the matrix's memory."""
+    cuts = np.searchsorted(matrix.indptr, np.arange(n_blocks) * (matrix.nnz // n_blocks))
+    blocks = []
+    for first, last in pairwise(np.unique([*cuts, matrix.shape[0]])):
+        starts = matrix.indptr[first : last + 1].astype(np.int64)
+        entries = slice(starts[0], starts[-1])
+        words = np.require(matrix.indices[entries], np.int32, ["C", "W"])
+        blocks.append(Block(starts - starts[0], words, np.require(matrix.data[entries], None, ["C", "W"])))
+    return blocks
+
+
+def common_width(widths: Sequence[int]) -> int:
+    if min(widths) < max(widths):
+        raise ValueError(
+            f"all parts of a corpus need the same words; one has {min(widths):,} and another {max(widths):,}"
+        )
+    return widths[0]
+
+
 class Blocks:
-    """A corpus cut into blocks. The cuts depend on the counts alone, so no result depends on the threads."""
+    """A corpus cut into blocks. The cuts depend on the counts alone, so no result depends on the threads.
+
+    These are in memory. `DiskBlocks` and `ClusterBlocks` differ only in who holds the blocks and states.
+    """
+
+    in_memory = True
 
     def __init__(self, counts: Any) -> None:
         matrix = as_counts(counts)
-        self.n_documents, self.n_words = matrix.shape
-        # Each block returns a V x K sum, so it needs many more entries than V to be worth its cost.
-        wanted = max(2, matrix.nnz / max(100 * self.n_words, 200_000))
-        n_blocks = 2 ** round(np.log2(wanted))
-        cuts = np.searchsorted(matrix.indptr, np.arange(n_blocks) * (matrix.nnz // n_blocks))
-        self.blocks = []
-        for first, last in pairwise(np.unique([*cuts, self.n_documents])):
-            starts = matrix.indptr[first : last + 1].astype(np.int64)
-            entries = slice(starts[0], starts[-1])
-            words = np.require(matrix.indices[entries], np.int32, ["C", "W"])
-            self.blocks.append(
-                Block(starts - starts[0], words, np.require(matrix.data[entries], None, ["C", "W"]))
-            )
+        (self.n_documents, self.n_words), self.n_entries = matrix.shape, matrix.nnz
+        wanted = max(2, matrix.nnz / block_entries(self.n_words))
+        self.blocks: list[Any] = cut(matrix, 2 ** round(np.log2(wanted)))
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.n_documents, self.n_words
 
     def sweep(
         self,
@@ -83,15 +116,43 @@ class Blocks:
     ) -> tuple[Any, list[Any]]:
         """Call `function(block, state, *parameters) -> (sums, new state)` on every block.
 
-        Returns the sums, added in block order, and the new states. A state is whatever a step remembers
-        about a block's documents, and starts as None. The function leaves its arguments unchanged.
+        Returns the sums, added in block order, and the new states, for the next sweep or for `fetch`.
+        A state is whatever a step remembers about a block's documents, and starts as None.
+        The function leaves its arguments unchanged.
         """
-        work = zip(self.blocks, states or [None] * len(self.blocks), strict=True)
+
+        def visit(handles: tuple[Any, Any]) -> tuple[Any, Any]:
+            sums, state = function(*map(self._get, handles), *parameters)
+            return sums, self._put(state)
+
         total, new_states = None, []
-        for sums, state in thread_map(lambda pair: function(*pair, *parameters), work):
+        for sums, state in thread_map(
+            visit, zip(self.blocks, states or [None] * len(self.blocks), strict=True)
+        ):
             if total is None:
                 total = sums
             else:
                 total += sums
             new_states.append(state)
         return total, new_states
+
+    def fetch(self, handles: Sequence[Any]) -> Iterator[Any]:
+        """The states of a sweep, or `self.blocks`, brought into memory one at a time."""
+        return map(self._get, handles)
+
+    def keep_words(self, kept: NDArray[np.bool_]) -> Self:
+        """The same documents, renumbered to the words marked in `kept`. The other words must not occur."""
+        narrow = copy(self)
+        narrow.n_words = int(kept.sum())
+        narrow.blocks = self.sweep(_renumber, (np.cumsum(kept) - 1).astype(np.int32))[1]
+        return narrow
+
+    def _put(self, value: Any) -> Any:
+        return value
+
+    def _get(self, handle: Any) -> Any:
+        return handle
+
+
+def _renumber(block: Block, _: None, numbers: NDArray[np.int32]) -> tuple[int, Block]:
+    return 0, block._replace(words=numbers[block.words])

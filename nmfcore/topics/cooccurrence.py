@@ -5,6 +5,7 @@ counts. Averaging over documents gives an unbiased estimate of A R A^T (Arora et
 without a pair are left out. A fractional count below 1 is never paired with itself.
 """
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -15,11 +16,14 @@ from scipy.sparse.linalg import LinearOperator
 
 from .. import _lanes
 from .._lanes import LANES, load, prefetch, store
+from .._memory import require
 from .._threads import thread_map
-from .blocks import Block, Blocks, as_counts
+from .blocks import Block
+from .streaming import as_blocks
 
 Floats = NDArray[np.float64]
 MAX_DENSE_WORDS = 30_000  # 7.2 GB
+_STRIPES = 16
 
 
 class CooccurrenceOperator(LinearOperator):
@@ -29,15 +33,21 @@ class CooccurrenceOperator(LinearOperator):
     """
 
     def __init__(self, counts: Any) -> None:
-        self.blocks = counts if isinstance(counts, Blocks) else Blocks(counts)
+        self.blocks = as_blocks(counts)
         V = self.blocks.n_words
         super().__init__(np.float64, (V, V))
-        sums, self.weights = self.blocks.sweep(lambda block, _: _tally(*block, V))
-        self.frequency, self.spread, p, self_pairs = sums.T
+        require(200 * V, f"counting {V:,} words")
+        sums, self.weights = self.blocks.sweep(_tally_block, V)
+        self.frequency, self.spread, p, self_pairs, pairs = sums.T
+        self.n_pairs = float(pairs.sum())
         self.n_documents = round(p.sum())  # each document with a pair adds 1
         if self.n_documents == 0:
             raise ValueError("no document has two or more words, so there is no co-occurrence to learn from")
         self.p, self.self_pairs = p / self.n_documents, self_pairs / self.n_documents
+
+    def without_unused_words(self) -> "CooccurrenceOperator":
+        """Q for the words that occur. The others would cost time, and draw probability to themselves."""
+        return self if self.spread.all() else CooccurrenceOperator(self.blocks.keep_words(self.spread > 0))
 
     def with_self_pairs(self, X: NDArray[Any]) -> NDArray[np.float32]:
         """(Q + diag(self_pairs)) X: the biased estimate, which is positive semidefinite."""
@@ -53,29 +63,58 @@ class CooccurrenceOperator(LinearOperator):
 
 def cooccurrence(counts: Any) -> Floats:
     """Q as a dense V x V array in float64, for counts (documents x words) of at most 30,000 words."""
-    counts = as_counts(counts)
-    if (V := counts.shape[1]) > MAX_DENSE_WORDS:
+    blocks = as_blocks(counts)
+    if (V := blocks.n_words) > MAX_DENSE_WORDS:
         raise ValueError(
             f"a dense Q of {V:,} words needs {8e-9 * V * V:.0f} GB; the limit is {MAX_DENSE_WORDS:,} words. "
             "Use CooccurrenceOperator."
         )
-    operator = CooccurrenceOperator(counts)
-    weights = sp.diags_array(np.concatenate(operator.weights) / operator.n_documents)
-    M, Q = sp.csr_array(counts.T @ weights), np.empty((V, V))
-
-    def fill_rows(start: int) -> None:
-        (M[start : start + 256] @ counts).toarray(out=Q[start : start + 256])
-
-    counts = counts.astype(float)
-    list(thread_map(fill_rows, range(0, V, 256)))
+    require(8 * V * V, f"a dense Q of {V:,} words")
+    operator, Q = CooccurrenceOperator(blocks), np.zeros((V, V))
+    # A V x V sum per block would be too much, so here the threads share out the rows instead.
+    for block, weights in zip(blocks.fetch(blocks.blocks), blocks.fetch(operator.weights), strict=True):
+        places = sp.csr_array(
+            (np.arange(len(block.words)), block.words, block.starts), (len(weights), V)
+        ).tocsc()
+        add_rows = partial(_add_pairs, *block, weights, places.indptr, places.indices, places.data, Q)
+        list(thread_map(add_rows, range(_STRIPES)))
+    _mirror(Q)
+    Q /= operator.n_documents
     np.fill_diagonal(Q, np.maximum(Q.diagonal() - operator.self_pairs, 0))  # rounding can leave -1e-20
     return Q
 
 
+@njit(cache=True, nogil=True)
+def _add_pairs(
+    starts: Any, words: Any, counts: Any, weights: Any,
+    firsts: Any, documents: Any, places: Any, Q: Any, stripe: int,
+) -> None:  # fmt: skip
+    """The upper triangle of Q += weight * h h^T, a row at a time so that the row stays in the cache."""
+    for word in range(stripe, len(Q), _STRIPES):
+        row = Q[word]
+        for entry in range(firsts[word], firsts[word + 1]):
+            d, own = documents[entry], places[entry]
+            weight = weights[d] * counts[own]
+            for j in range(np.uint64(own), np.uint64(starts[d + 1])):  # unsigned indices are faster
+                row[np.uint32(words[j])] += weight * counts[j]
+
+
+@njit(cache=True, nogil=True)
+def _mirror(Q: Any) -> None:
+    for first in range(0, len(Q), 32):
+        for i in range(first, len(Q)):
+            for j in range(first, min(first + 32, i)):
+                Q[i, j] = Q[j, i]
+
+
+def _tally_block(block: Block, _: None, V: int) -> tuple[Floats, Floats]:
+    return _tally(*block, V)
+
+
 @njit(cache=True, nogil=True, error_model="numpy")
 def _tally(starts: Any, words: Any, counts: Any, V: int) -> tuple[Floats, Floats]:
-    """Per word: tokens, documents, share of pairs and of self-pairs. Per document: 1 / pairs."""
-    sums, weights = np.zeros((V, 4)), np.zeros(len(starts) - 1)
+    """Per word: tokens, documents, share of pairs and of self-pairs, and pairs. Per document: 1 / pairs."""
+    sums, weights = np.zeros((V, 5)), np.zeros(len(starts) - 1)
     for d in range(len(weights)):
         length, own = 0.0, 0.0
         for j in range(starts[d], starts[d + 1]):
@@ -90,15 +129,16 @@ def _tally(starts: Any, words: Any, counts: Any, V: int) -> tuple[Floats, Floats
             sums[words[j], 1] += 1
             sums[words[j], 2] += weights[d] * (h * length - min(h, h * h))
             sums[words[j], 3] += weights[d] * min(h, h * h)
+            sums[words[j], 4] += h * length - min(h, h * h)
     return sums, weights
 
 
 def _multiply_block(
     block: Block, weights: Floats, X: NDArray[np.float32]
-) -> tuple[NDArray[np.float32], Floats]:
+) -> tuple[NDArray[np.float32], None]:
     product = _lanes.zeros(*X.shape)
     _multiply(*block, weights, X, _lanes.zeros(1, X.shape[1]), product)
-    return product, weights
+    return product, None
 
 
 @njit(cache=True, nogil=True, error_model="numpy")

@@ -5,7 +5,6 @@ from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
-import scipy.sparse as sp
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.utils import Tags, check_random_state
@@ -16,10 +15,11 @@ from .._threads import serial_blas
 from ..corpus import Corpus
 from . import scores
 from .anchors import anchor_candidates, purest_words
-from .blocks import as_counts
+from .blocks import Blocks, as_counts, is_dask
 from .cooccurrence import CooccurrenceOperator
-from .refine import can_refine, refine_topics, surplus_topics
+from .refine import can_refine, refine_topics, require_memory, surplus_topics
 from .spectral import anchor_topics
+from .streaming import whole_rows
 
 
 class TopicModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
@@ -60,10 +60,8 @@ class TopicModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
         counts = self._counts(X, reset=True)
         rng = np.random.default_rng(check_random_state(self.random_state).randint(2**31 - 1))
 
-        # Unused columns would cost time, and draw probability away from the words that occur.
-        used = np.zeros(counts.shape[1], dtype=bool)
-        used[counts.indices] = True
-        Q = CooccurrenceOperator(counts if used.all() or not used.any() else counts[:, used])
+        Q = CooccurrenceOperator(counts)
+        used, Q = Q.spread > 0, Q.without_unused_words()
         if min(Q.n_documents, np.count_nonzero(Q.p)) < K:
             raise ValueError(
                 f"n_topics={K} is more than the data can support: it has only "
@@ -72,8 +70,9 @@ class TopicModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
             )
 
         n_passes = int(self.refine) if can_refine(Q) else 0
+        require_memory(Q.blocks, K + surplus_topics(K, n_passes), n_passes)
         hidden = None if self.progress is None else not self.progress  # None: tqdm hides it from logs
-        if hidden is None and counts.nnz * K < 1e8 and not sys.stderr.isatty():
+        if hidden is None and Q.blocks.n_entries * K < 1e8 and not sys.stderr.isatty():
             hidden = True  # a fit this quick needs no widget in a notebook
         with (
             serial_blas(),
@@ -98,9 +97,13 @@ class TopicModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
         return self
 
     def transform(self, X: Any) -> NDArray[np.float64]:
-        """Each document's topic mixture (D x K, rows sum to 1). An empty document gets equal shares."""
+        """Each document's topic mixture (D x K, rows sum to 1). An empty document gets equal shares.
+
+        A Dask array gives a Dask array, which is computed on demand.
+        """
         check_is_fitted(self, "components_")
-        return scores.fold_in(self.components_, self._counts(X, reset=False))
+        counts = self._counts(X, reset=False)
+        return (scores.fold_in_lazily if is_dask(counts) else scores.fold_in)(self.components_, counts)
 
     def score(self, X: Any, y: None = None) -> float:
         """Log-likelihood per token of half of each document, given the other half. Higher is better."""
@@ -138,7 +141,10 @@ class TopicModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
         ]
         return "\n".join([f"topic  {'anchor':<{width}}   share  top words", *lines])
 
-    def _counts(self, X: Any, *, reset: bool) -> sp.csr_array:
+    def _counts(self, X: Any, *, reset: bool) -> Any:
+        if isinstance(X, Blocks) or is_dask(X):
+            X = X if isinstance(X, Blocks) else whole_rows(X)
+            return validate_data(self, X, reset=reset, skip_check_array=True)
         if isinstance(X, Corpus):
             known = None if reset else self.vocabulary_
             if known is None or X.vocabulary is None:

@@ -8,7 +8,7 @@ Two things let a few dozen passes do the work of a thousand sweeps.
   can best replace.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -17,7 +17,8 @@ from numpy.typing import NDArray
 
 from .. import _lanes
 from .._lanes import LANES, larger, load, store
-from .blocks import Block
+from .._memory import require
+from .blocks import Block, Blocks
 from .cooccurrence import CooccurrenceOperator
 from .estep import Matrix, Rule, e_step
 
@@ -37,11 +38,25 @@ def surplus_topics(K: int, n_passes: int) -> int:
     return round(0.6 * K) if n_passes >= 10 else 0
 
 
+def require_memory(blocks: Blocks, size: int, n_passes: int) -> None:
+    """Refuse a fit that starts with `size` topics, if its V x K, K x K and D x K arrays would not fit."""
+    D, V = blocks.shape
+    size = min(size + LANES, V + LANES)
+    states = 8 * D * size if n_passes and blocks.in_memory else 0
+    require(48 * (V + size) * size + states, f"finding so many topics in {D:,} documents of {V:,} words")
+
+
 def refine_topics(
-    Q: CooccurrenceOperator, A: NDArray[Any], K: int, n_passes: int, on_pass: Callable[[], object] = tuple
+    Q: CooccurrenceOperator,
+    A: NDArray[Any],
+    K: int,
+    n_passes: int,
+    on_pass: Callable[[], object] = tuple,
+    pinned: Sequence[NDArray[np.intp]] = (),
 ) -> NDArray[np.float64]:
     """Improve the topics A (V x K or wider) on the documents behind Q, and keep K of them.
 
+    `pinned` has some words for each of the first topics. These stay first, and own their words.
     Returns the smoothed number of tokens of each word in each topic (V x K).
     """
     # Where words come in bursts, a count is less evidence than it seems, and needs more smoothing.
@@ -58,15 +73,20 @@ def refine_topics(
         (A * (0.9 * Q.frequency.sum() / A.sum(axis=0)) + 0.1 * Q.frequency[:, None]) / size
     )
     previous, states = tokens, None
+    pinned_words = np.unique([word for words in pinned for word in words]).astype(np.intp)
+    owners = _lanes.zeros(len(pinned_words), size)
+    for k, words in enumerate(pinned):
+        owners[np.searchsorted(pinned_words, words), k] = 1
 
     for number, next_size in enumerate(_sizes(size, K, n_passes)):
         transfer = None
         if next_size < size:
-            survivors, transfer = _drop_redundant(tokens[:, :size], next_size)
+            survivors, transfer = _drop_redundant(tokens[:, :size], next_size, len(pinned))
             previous, tokens = _lanes.padded(previous[:, survivors]), _lanes.padded(tokens[:, survivors])
             size = next_size
         topics = _lanes.zeros(len(tokens), size)
         _m_step(tokens, previous, np.float32(_TOPIC_MOMENTUM), np.float32(beta), size, topics)
+        topics[pinned_words] *= owners[:, : topics.shape[1]]
         sums, states = Q.blocks.sweep(_pass, topics, later if number else first, transfer, states=states)
         sums *= topics
         previous, tokens = tokens if number else sums, sums
@@ -81,8 +101,7 @@ def _token_size(Q: CooccurrenceOperator) -> float:
 
 def _company(Q: CooccurrenceOperator) -> float:
     """The mean number of other tokens in a token's document."""
-    n_pairs = sum(np.sum(1 / weights[weights > 0]) for weights in Q.weights)
-    return float(n_pairs / Q.frequency.sum() / _token_size(Q))
+    return float(Q.n_pairs / Q.frequency.sum() / _token_size(Q))
 
 
 def _sizes(start: int, K: int, n_passes: int) -> list[int]:
@@ -100,7 +119,7 @@ def _pass(
     return e_step(block, N, A, rule, collect=True)
 
 
-def _drop_redundant(tokens: Matrix, size: int) -> tuple[NDArray[np.intp], Matrix]:
+def _drop_redundant(tokens: Matrix, size: int, n_pinned: int) -> tuple[NDArray[np.intp], Matrix]:
     """Drop topics one by one until `size` remain. Returns those, and a matrix that moves documents onto them.
 
     Square roots of topics are unit vectors. Regress one on all the others, and call the squared
@@ -112,7 +131,7 @@ def _drop_redundant(tokens: Matrix, size: int) -> tuple[NDArray[np.intp], Matrix
     alive, transfer = np.ones(len(mass), dtype=bool), np.eye(len(mass))
     while alive.sum() > size:
         residual = np.minimum(1 / precision.diagonal()[alive], 0.999)
-        k = np.flatnonzero(alive)[np.argmin(-mass[alive] * np.log1p(-residual))]
+        k = np.flatnonzero(alive)[n_pinned + np.argmin((-mass[alive] * np.log1p(-residual))[n_pinned:])]
         alive[k] = False
         heirs = (np.maximum(-precision[k], 0) ** 2 + 1e-12) * alive  # from the regression's coefficients
         heirs /= heirs.sum()

@@ -1,5 +1,6 @@
 """Judging topics. Topics are rows (K x V), like `components_`, and counts are documents x words."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -8,8 +9,10 @@ from numba import njit
 from numpy.typing import ArrayLike, NDArray
 
 from .. import _lanes
+from .._memory import require
 from .blocks import Block, Blocks, as_counts
 from .estep import Matrix, Rule, e_step
+from .streaming import as_blocks
 
 Floats = NDArray[np.float64]
 _PSEUDO_COUNT = 0.05
@@ -22,17 +25,37 @@ def fold_in(topics: ArrayLike, counts: Any, *, smoothing: float = _SMOOTHING, to
     Runs up to 100 EM steps with a pseudo-count of 0.05, until under `tol` of the tokens change topic.
     Topics are first mixed with `smoothing` of the uniform distribution, so that no word is impossible.
     """
-    blocks = Blocks(counts)
+    blocks = as_blocks(counts)
+    require(
+        16 * blocks.n_documents * np.shape(topics)[0], f"the mixtures of {blocks.n_documents:,} documents"
+    )
+    return np.vstack(list(fold_in_blocks(topics, blocks, smoothing=smoothing, tol=tol)))
+
+
+def fold_in_blocks(
+    topics: ArrayLike, blocks: Blocks, *, smoothing: float = _SMOOTHING, tol: float = 1e-4
+) -> Iterator[Floats]:
+    """The rows of `fold_in`, a block at a time."""
     A = _smoothed(topics, blocks.n_words, smoothing)
     rule = Rule(alpha=_PSEUDO_COUNT, steps=100, tol=tol)
+    return blocks.fetch(blocks.sweep(_mixtures, _lanes.padded(A), A.shape[1], rule)[1])
 
-    def mixtures(block: Block, _: None, padded: Matrix) -> tuple[int, Floats]:
-        theta = (
-            e_step(block, None, padded, rule, collect=False)[1][:, : A.shape[1]].astype(float) + rule.alpha
-        )
-        return 0, theta / theta.sum(axis=1, keepdims=True)
 
-    return np.vstack(blocks.sweep(mixtures, _lanes.padded(A))[1])
+def fold_in_lazily(topics: ArrayLike, counts: Any) -> Any:
+    """`fold_in` for a Dask array whose chunks are whole documents, as another Dask array."""
+    from dask import delayed
+
+    shape = counts.chunks[0], (np.shape(topics)[0],)
+    return counts.map_blocks(_fold_in_chunk, delayed(topics), chunks=shape, meta=np.empty((0, 0)))
+
+
+def _fold_in_chunk(counts: Any, topics: Floats) -> Floats:
+    return fold_in(topics, counts) if counts.shape[0] else np.empty((0, len(topics)))
+
+
+def _mixtures(block: Block, _: None, A: Matrix, K: int, rule: Rule) -> tuple[int, Floats]:
+    theta = e_step(block, None, A, rule, collect=False)[1][:, :K].astype(float) + rule.alpha
+    return 0, theta / theta.sum(axis=1, keepdims=True)
 
 
 def completion_scores(

@@ -1,0 +1,114 @@
+"""Corpora that do not fit in memory: their blocks, and what a fit remembers about them, stay on disk."""
+
+import pickle
+import sys
+import weakref
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+from typing import Any
+
+import numpy as np
+import scipy.sparse as sp
+
+from .._threads import thread_map
+from .blocks import Blocks, as_counts, block_entries, common_width, cut, is_dask
+
+
+class DiskBlocks(Blocks):
+    """The documents of `parts`, count matrices (documents x words) that are taken one at a time.
+
+    They are copied to the temporary folder (TMPDIR), at 8 bytes per nonzero count, until this object goes.
+    """
+
+    in_memory = False
+
+    def __init__(self, parts: Iterable[Any]) -> None:
+        self.blocks, self.n_documents, self.n_entries = [], 0, 0
+        for matrix in _regrouped(parts):
+            self.n_words = matrix.shape[1]
+            self.n_documents += matrix.shape[0]
+            self.n_entries += matrix.nnz
+            self.blocks += map(self._put, cut(matrix, max(1, matrix.nnz // block_entries(self.n_words))))
+        if not self.blocks:
+            raise ValueError("the corpus has no documents")
+
+    def _put(self, value: Any) -> Any:
+        return None if value is None else _Spilled(value)
+
+    def _get(self, handle: Any) -> Any:
+        return handle.load() if isinstance(handle, _Spilled) else handle
+
+
+def as_blocks(X: Any) -> Blocks:
+    """Blocks for a count matrix or a Dask array of them. Blocks stay as they are."""
+    if isinstance(X, Blocks):
+        return X
+    if not is_dask(X):
+        return Blocks(X)
+    parts = list(whole_rows(X).to_delayed().ravel())
+    return _on_cluster(parts) or DiskBlocks(part.compute() for part in parts)
+
+
+def shard_blocks(read: Callable[[Any], Any], paths: Iterable[Any]) -> Blocks:
+    """Blocks for the count matrices `read(path)`. With a Dask client open, its workers read them."""
+    paths = list(paths)
+    if "distributed" in sys.modules:
+        from dask import delayed
+
+        if blocks := _on_cluster([delayed(read)(path) for path in paths]):
+            return blocks
+    return DiskBlocks(thread_map(read, paths, ahead=1))
+
+
+def whole_rows(X: Any) -> Any:
+    """A Dask array in chunks that hold whole documents."""
+    if not hasattr(X, "numblocks") or X.ndim != 2:
+        raise ValueError(f"a Dask corpus must be a 2-D array of documents x words; got {type(X).__name__}")
+    return X if X.numblocks[1] == 1 else X.rechunk({1: -1})
+
+
+def _on_cluster(parts: list[Any]) -> Blocks | None:
+    if "distributed" not in sys.modules:  # then there is no client
+        return None
+    from .cluster import ClusterBlocks, open_client
+
+    client = open_client()
+    return ClusterBlocks(parts, client) if client else None
+
+
+def _regrouped(parts: Iterable[Any]) -> Iterator[sp.csr_array]:
+    """Small parts joined, since every block costs a V x K sum in every pass."""
+    waiting, n_entries, width = [], 0, None
+    for part in parts:
+        if getattr(part, "shape", (1,))[0] == 0:
+            continue
+        waiting.append(as_counts(part))
+        width = common_width([waiting[-1].shape[1], width or waiting[-1].shape[1]])
+        n_entries += waiting[-1].nnz
+        if n_entries >= block_entries(width):
+            yield sp.vstack(waiting, format="csr") if len(waiting) > 1 else waiting[0]
+            waiting, n_entries = [], 0
+    if waiting:
+        yield sp.vstack(waiting, format="csr")
+
+
+class _Spilled:
+    """A block or state in a private temporary file that lives as long as this object."""
+
+    def __init__(self, value: Any) -> None:
+        # Only the arrays' bytes go to the file. The pickle, which could run code, stays in memory.
+        buffers: list[pickle.PickleBuffer] = []
+        self.outline = pickle.dumps(value, protocol=5, buffer_callback=buffers.append)
+        self.sizes = [buffer.raw().nbytes for buffer in buffers]
+        with NamedTemporaryFile(prefix="nmfcore-", delete=False) as file:
+            self.path = Path(file.name)
+            weakref.finalize(self, self.path.unlink, missing_ok=True)
+            file.writelines(buffer.raw() for buffer in buffers)
+
+    def load(self) -> Any:
+        with self.path.open("rb") as file:
+            buffers = [np.fromfile(file, np.uint8, size) for size in self.sizes]
+        if [len(buffer) for buffer in buffers] != self.sizes:
+            raise OSError(f"the temporary file {self.path} has been cut short")
+        return pickle.loads(self.outline, buffers=buffers)
