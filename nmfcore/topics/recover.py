@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from .._threads import serial_blas, thread_map
 from ..separable.mixtures import mixture_weights
 from .anchors import word_probabilities
 
@@ -44,21 +45,26 @@ def recover_l2(Q: Any, anchors: ArrayLike) -> Recovery:
     return Recovery(bayes_step(_l2_coefficients(Q, p, S), p))
 
 
-def recover_kl(Q: Any, anchors: ArrayLike, *, tol: float = 1e-6, max_steps: int = 2000) -> Recovery:
+def recover_kl(Q: Any, anchors: ArrayLike, *, tol: float = 1e-5, max_steps: int = 2000) -> Recovery:
     """Like `recover_l2`, with nearness measured by KL divergence: the maximum-likelihood combination.
 
-    Exponentiated gradient runs, from near the L2 answer, until each word's duality gap is below `tol`.
+    From the L2 answer, projected gradient steps run until each word's duality gap is below `tol`.
+    The paper's exponentiated gradient has the same minimum, but needs far more steps to approach a zero.
     """
     p, S = _checked(Q, anchors)
+    precision = np.float32 if tol >= 1e-5 else np.float64  # float32 knows a gap to about 1e-6
     Z = _rows(Q, S) / p[S, None] + 1e-12  # so that no word is impossible under every anchor
-    Z /= Z.sum(axis=1, keepdims=True)
-    C, others, unconverged = _l2_coefficients(Q, p, S), np.setdiff1d(np.flatnonzero(p), S), 0
-    for start in range(0, len(others), 256):
-        words = others[start : start + 256]
+    Z = (Z / Z.sum(axis=1, keepdims=True)).astype(precision)
+    C, others = _l2_coefficients(Q, p, S), np.setdiff1d(np.flatnonzero(p), S)
+
+    def solve(words: NDArray[np.intp]) -> int:
         rows = _rows(Q, words)
-        rows /= rows.sum(axis=1, keepdims=True)
-        C[words], gaps = _minimize_kl(rows, Z, C[words], tol, max_steps)
-        unconverged += int(np.sum(gaps > tol))
+        rows = (rows / rows.sum(axis=1, keepdims=True)).astype(precision)
+        C[words], unconverged = _minimize_kl(rows, Z, C[words], tol, max_steps)
+        return unconverged
+
+    with serial_blas():
+        unconverged = sum(thread_map(solve, (others[i : i + 128] for i in range(0, len(others), 128))))
     return Recovery(bayes_step(C, p), unconverged=unconverged)
 
 
@@ -114,31 +120,43 @@ def _l2_coefficients(Q: Any, p: Floats, S: NDArray[np.intp]) -> Floats:
     return C
 
 
-def _minimize_kl(rows: Floats, Z: Floats, start: Floats, tol: float, max_steps: int) -> tuple[Floats, Floats]:
-    """For each row q, the convex c that minimizes KL(q || c Z), and a duality gap to bound its excess."""
-    # A multiplicative update never leaves zero, so we move off it: the further, the worse the start is.
-    nudge = np.clip((rows / (start @ Z) @ Z.T).max(axis=1, keepdims=True) - 1, 1e-14, 0.01)
+def _minimize_kl(rows: Any, Z: Any, start: Floats, tol: float, max_steps: int) -> tuple[Floats, int]:
+    """For each row q, the convex c that minimizes KL(q || c Z); and how many rows did not reach `tol`.
+
+    Each weight's step is divided by the curvature towards its anchor. The length of the whole step
+    comes from how the slope changed along the last one (Barzilai and Borwein's rule).
+    """
+    squares = Z * Z
+
+    def derivatives(c: Floats) -> tuple[Floats, Floats]:
+        """The first and second, along the line from c to each anchor."""
+        fit = c.astype(Z.dtype) @ Z
+        ratio = rows / fit
+        pull = (ratio @ Z.T).astype(float)
+        return 1 - pull, np.maximum(np.divide(ratio, fit, out=fit) @ squares.T - 2 * pull + 1, 1e-6)
+
+    # The loss can be nearly vertical at a zero weight, so we move off it: the further, the worse the start.
+    nudge = np.clip(-derivatives(start)[0].min(axis=1, keepdims=True), 0, 0.01)
     C = (1 - nudge) * start + nudge / len(Z)
-    gaps, live = np.full(len(C), np.inf), np.arange(len(C))
-    logs, fit, step_size = np.log(C), C @ Z, np.ones((len(C), 1))
+    (slope, curvature), live, step = derivatives(C), np.arange(len(C)), np.ones((len(C), 1))
     for _ in range(max_steps):
-        gradient = 1 - (rows / fit) @ Z.T  # shifted so that c . gradient = 0
-        gaps[live] = -gradient.min(axis=1)
-        if not (going := gaps[live] > tol).all():
-            live, rows, fit, logs = live[going], rows[going], fit[going], logs[going]
-            gradient, step_size = gradient[going], step_size[going]
+        if not (going := -slope.min(axis=1) > tol).all():  # the duality gap
+            live, rows, slope, curvature, step = (a[going] for a in (live, rows, slope, curvature, step))
         if len(live) == 0:
             break
+        trial = _onto_simplex(C[live] - step * slope / curvature, curvature)
+        move, (new_slope, new_curvature) = trial - C[live], derivatives(trial)
+        # We judge a step by its slopes: near the optimum, two losses would differ by rounding alone.
+        before, after, bend = (np.sum(a * move, axis=1) for a in (slope, new_slope, curvature * move))
+        good = after <= -0.9 * before
+        step[:, 0] = np.where(good, (bend / np.maximum(after - before, 1e-100)).clip(1e-3, 10), 0.3 * step.T)
+        C[live[good]], slope[good], curvature[good] = trial[good], new_slope[good], new_curvature[good]
+    return C, int(np.sum(-slope.min(axis=1) > tol))
 
-        trial = logs - step_size * gradient
-        trial -= trial.max(axis=1, keepdims=True)
-        trial = np.maximum(trial - np.log(np.exp(trial).sum(axis=1, keepdims=True)), -40)
-        move = np.exp(trial) - C[live]
-        change = move @ Z
-        # Near the optimum, subtracting two values of the loss would leave only rounding error.
-        gain = np.einsum("ij,ij->i", rows, np.log1p(np.maximum(change / fit, 1e-16 - 1))) - move.sum(axis=1)
-        good = gain >= -1e-4 * np.einsum("ij,ij->i", gradient, move)
-        logs[good], C[live[good]] = trial[good], np.exp(trial[good])
-        fit = C[live] @ Z
-        step_size *= np.where(good, 1.5, 0.4)[:, None]
-    return C, gaps
+
+def _onto_simplex(x: Floats, weights: Floats) -> Floats:
+    """For each row, the convex c that minimizes sum(weights (c - x)^2)."""
+    order = np.argsort(-x * weights, axis=1)
+    sums, spans = (np.take_along_axis(a, order, axis=1).cumsum(axis=1) for a in (x, 1 / weights))
+    c = np.maximum(x - ((sums - 1) / spans).max(axis=1, keepdims=True) / weights, 0)
+    return c / c.sum(axis=1, keepdims=True)
