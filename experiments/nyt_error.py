@@ -1,46 +1,67 @@
-"""l1 error against corpus size, on documents drawn from the NYT topics: nmfcore beside MALLET.
+"""Time and l1 error against corpus size, on documents drawn from the NYT topics.
 
-    uv run python -m experiments.nyt_error
+    uv run python -m experiments.nyt_error [--methods nmfcore ...] [--sizes 10000 ...]
 
-It takes about 25 minutes, needs an otherwise idle machine, and resumes if interrupted.
+It needs an otherwise idle machine, and resumes if interrupted. Only the rows of the chosen methods and
+sizes are replaced. MALLET runs only when named, and then takes 25 minutes.
 """
 
-from functools import partial
-
-import numpy as np
+from argparse import ArgumentParser
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 
 import nmfcore
-from nmfcore.topics.generate import generate, lda
+from nmfcore.topics.methods import METHODS, RECOVERIES
 from nmfcore.topics.scores import match_topics
+from nmfcore.topics.semi_synthetic import IN_MEMORY, ORACLE, draw, error_summary, sample_errors, shrink
 
 from . import peers
-from .record import Record
+from .record import Record, peak_gb
 
-SIZES = (50_000, 10_000, 25_000)
-ALPHA, LENGTH = 0.03, 300
-METHODS = {  # each with its seeds, which draw the corpus and start the method
-    "anchors only": (partial(peers.ours, steps=0), (0, 1, 2)),
-    "nmfcore": (peers.ours, (0, 1, 2)),
-    "MALLET": (peers.mallet, (0,)),
-}
+SIZES = (10_000, 25_000, 50_000, 100_000, 200_000, 500_000, 2_000_000)
 
 
-def main() -> None:
-    record = Record("nyt_error")
+def seeds(method, documents):
+    if largest := {"MALLET": 50_000, ORACLE: IN_MEMORY}.get(method):
+        return [0] if documents <= largest else []
+    return [0, 1, 2] if documents <= IN_MEMORY else [0]
+
+
+def measure(methods, documents, seed):
     truth = nmfcore.load_nyt_topics().topics
-    for method, (train_model, seeds) in METHODS.items():
-        for D in SIZES:
-            for seed in seeds:
-                if record.has(method=method, documents=D, seed=seed):
-                    continue
-                counts = generate(truth, lda(np.full(len(truth), ALPHA)), D, LENGTH, seed=seed)
-                topics, seconds = train_model(counts, len(truth), seed)
-                errors = match_topics(topics, truth)[1]
-                spread = {f"l1_p{p}": np.percentile(errors, p) for p in (0, 25, 50, 75, 100)}
-                record.add(
-                    method=method, documents=D, seed=seed, seconds=seconds, l1_mean=errors.mean(), **spread
-                )
-    record.publish()
+    if methods == ["MALLET"]:
+        topics, seconds = peers.mallet(draw(truth, documents, seed=seed), len(truth), seed)
+        key = {"method": "MALLET", "documents": documents, "seed": seed, "seconds": seconds}
+        return [key | error_summary(match_topics(topics, truth)[1])]
+    list(sample_errors(shrink(truth, 5, 100), methods, 300, seed=0))  # loads the compiled kernels
+    return list(sample_errors(truth, methods, documents, seed=seed))
+
+
+def measure_with_memory(*arguments):
+    """The peak is the whole process's, drawing the corpus included."""
+    return [row | {"peak_gb": peak_gb()} for row in measure(*arguments)]
+
+
+def main(arguments=None) -> None:
+    parser = ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument(
+        "--methods", nargs="+", choices=[*METHODS, ORACLE, "MALLET"], default=[*METHODS, ORACLE]
+    )
+    parser.add_argument("--sizes", nargs="+", type=int, choices=SIZES, default=SIZES)
+    options = parser.parse_args(arguments)
+    if "MALLET" in options.methods:
+        peers.mallet_command("")  # fail now, not after the other methods have run
+
+    record = Record("nyt_error")
+    sharing_q = [method for method in options.methods if method in RECOVERIES]
+    for group in [sharing_q, *([method] for method in options.methods if method not in RECOVERIES)]:
+        for documents in options.sizes if group else []:
+            for seed in seeds(group[0], documents):
+                methods = [m for m in group if not record.has(method=m, documents=documents, seed=seed)]
+                if methods:  # each in a fresh process, whose peak memory is then its own
+                    with ProcessPoolExecutor(1, get_context("spawn")) as process:
+                        record.extend(process.submit(measure_with_memory, methods, documents, seed).result())
+    record.publish(method=options.methods, documents=options.sizes)
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 import os
 import platform
 import sys
+from collections.abc import Collection, Iterable
 from importlib.metadata import version
 from pathlib import Path
 
@@ -18,15 +19,24 @@ def hardware() -> str:
     return f"{names[0].partition(': ')[2] if names else platform.machine()}, {os.cpu_count()} cores"
 
 
+def peak_gb() -> float:
+    """The most memory that this process has held."""
+    import resource
+
+    return (
+        resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e9
+    )
+
+
 class Record:
     """A table that a driver fills row by row, and resumes after an interruption.
 
-    Rows gather in NAME.part.csv. Only `publish` replaces NAME.csv, and the next run then starts afresh.
+    Rows gather in NAME.part.csv. Only `publish` changes NAME.csv, and the next run then starts afresh.
     """
 
-    def __init__(self, name: str, packages: tuple[str, ...] = ()) -> None:
-        self.name, self.path = name, RESULTS / f"{name}.part.csv"
-        self.rows = pd.read_csv(self.path).to_dict("records") if self.path.exists() else []
+    def __init__(self, name: str, packages: tuple[str, ...] = (), *, folder: Path | None = None) -> None:
+        self.name, self.path = name, (folder or RESULTS) / f"{name}.part.csv"
+        self.rows = _read(self.path)
         module = getattr(sys.modules["__main__"].__spec__, "name", Path(sys.argv[0]).name)
         self.context = {
             "command": f"python -m {module}",
@@ -38,16 +48,44 @@ class Record:
         return any(all(row.get(column) == value for column, value in key.items()) for row in self.rows)
 
     def add(self, **row) -> None:
-        self.rows.append({**row, **self.context})
-        self.path.parent.mkdir(parents=True, exist_ok=True)
-        draft = self.path.with_suffix(".tmp")
-        self.table.to_csv(draft, index=False, float_format="%.6g", lineterminator="\n")
-        draft.replace(self.path)
-        print(*(f"{k}={v:.5g}" if isinstance(v, float) else f"{k}={v}" for k, v in row.items()), flush=True)
+        self.extend([row])
 
-    def publish(self) -> None:
-        self.path.replace(RESULTS / f"{self.name}.csv")
+    def extend(self, rows: Iterable[dict], **key) -> None:
+        """Add all of `rows`, each under `key`, or none of them if interrupted."""
+        rows = [key | row for row in rows]
+        self.rows += [row | self.context for row in rows]
+        self._write(self.rows, self.path)
+        for row in rows[-3:]:
+            print(
+                *(f"{k}={v:.5g}" if isinstance(v, float) else f"{k}={v}" for k, v in row.items()), flush=True
+            )
+
+    def publish(self, **scope: Collection) -> None:
+        """Replace the table; or, given the values of some columns, only its rows that have those values."""
+
+        def inside(row: dict) -> bool:
+            return all(row[column] in values for column, values in scope.items())
+
+        published = self.path.with_name(f"{self.name}.csv")
+        kept = [row for row in _read(published) if not inside(row)]
+        self._write(kept + [row for row in self.rows if inside(row)], published)
+        if waiting := [row for row in self.rows if not inside(row)]:  # from another interrupted run
+            self._write(waiting, self.path)
+        else:
+            self.path.unlink(missing_ok=True)
 
     @property
     def table(self) -> pd.DataFrame:
         return pd.DataFrame(self.rows)
+
+    def _write(self, rows: list[dict], path: Path) -> None:
+        table, draft = pd.DataFrame(rows), self.path.with_suffix(".tmp")
+        table = table[sorted(table, key=lambda column: column in self.context)]
+        path.parent.mkdir(parents=True, exist_ok=True)
+        table.to_csv(draft, index=False, float_format="%.6g", lineterminator="\n")
+        draft.replace(path)
+
+
+def _read(path: Path) -> list[dict]:
+    # "null" and "nan" can be words.
+    return pd.read_csv(path, keep_default_na=False, na_values="").to_dict("records") if path.exists() else []
