@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING
@@ -16,6 +17,15 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _compiled = cache(regex.compile)
+_HAN, _KATAKANA = r"\p{Han}", r"\p{Katakana}ー"
+_THAI = r"\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+_UNSPACED = rf"{_HAN}{_KATAKANA}\p{{Hiragana}}{_THAI}"
+_LETTER = rf"[^\P{{L}}{_UNSPACED}]"
+# Without a dictionary, overlapping pairs or triples of letters stand in for words. Hiragana is mostly grammar.
+_UNSPACED_PATTERN = (
+    rf"(?|(?=({_HAN}{{2}})).|([{_KATAKANA}]{{2,}})|(?=((?:(?=\p{{L}})[{_THAI}]\p{{M}}*+){{3}})).|"
+    rf"(?<!{_LETTER}|[\p{{M}}\d])({_LETTER}(?:{_LETTER}|\p{{M}})+))"
+)
 
 
 @dataclass(frozen=True)
@@ -26,6 +36,16 @@ class Tokenizer:
 
     def __call__(self, text: str) -> list[str]:
         return _compiled(self.pattern).findall(self.fold(text))
+
+    @classmethod
+    def suited_to(cls, pieces: Sequence[str] | NDArray[np.object_]) -> Tokenizer:
+        """The default, unless these pieces of text between spaces are clauses of Chinese, Japanese or Thai."""
+        sample = " ".join(piece[:1000] for piece in pieces[:: 1 + len(pieces) // 2000])
+        lengths = [
+            len(run) for run in _compiled(rf"[{_UNSPACED}]+").findall(_compiled(r"\p{M}").sub("", sample))
+        ]
+        in_clauses = sum(length for length in lengths if length > 5)
+        return cls(_UNSPACED_PATTERN) if in_clauses > max(sum(lengths) / 2, len(sample) / 100) else cls()
 
     @staticmethod
     def fold(text: str) -> str:
@@ -41,6 +61,7 @@ class Corpus:
     vocabulary: NDArray[np.object_] | None = None  # (V,) strings
     metadata: pd.DataFrame | None = None  # a row per document
     tokenizer: Tokenizer | None = None  # set if the counts came from text
+    excerpts: list[str] | None = None  # how each text begins
 
     def __post_init__(self) -> None:
         n_documents, n_words = self.counts.shape

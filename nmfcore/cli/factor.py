@@ -9,11 +9,16 @@ from .errors import one_line_errors
 
 Header = Annotated[bool | None, typer.Option("--header/--no-header", help="Is a table's first row names?")]
 Labels = Annotated[bool | None, typer.Option("--labels/--no-labels", help="Is its first column names?")]
-Variable = Annotated[str | None, typer.Option(help="Which matrix of a .mat or .npz file to read.")]
+Variable = Annotated[
+    str | None,
+    typer.Option("--variable", "--sheet", help="Which sheet, or matrix of a .mat or .npz file, to read."),
+]
 
 
 def factor(
-    path: Annotated[Path, typer.Argument(help="CSV, TSV, a whitespace table, .npy, .npz, .mtx or .mat.")],
+    path: Annotated[
+        Path, typer.Argument(help="CSV, TSV, a whitespace table, Excel, .npy, .npz, .mtx or .mat.")
+    ],
     r: Annotated[int, typer.Option("-r", "--rank", min=1, help="The inner dimension.")],
     out: Annotated[Path | None, typer.Option(help="A folder for A.csv and W.csv.")] = None,
     loss: Annotated[str, typer.Option(help="frobenius, or kl for counts.")] = "frobenius",
@@ -30,7 +35,7 @@ def factor(
     import numpy as np
 
     from ..io.decode import naming
-    from ..io.matrices import Matrix, read_matrix, write_matrix
+    from ..io.matrices import read_matrix, write_factors
     from ..local import factorize
 
     with one_line_errors():
@@ -43,11 +48,8 @@ def factor(
                     raise ValueError(f"{kind} {blank.argmax() + 1} of the matrix has no values; delete it")
             mask = ~missing if missing.any() else None
             fit = factorize(M, r, loss, mask, seed, init=init, solver=solver, max_iter=max_iter, tol=tol)
-        parts = [f"part {k + 1}" for k in range(r)]
         if out:
-            out.mkdir(parents=True, exist_ok=True)
-            write_matrix(out / "A.csv", Matrix(fit.A, matrix.row_labels, parts))
-            write_matrix(out / "W.csv", Matrix(fit.W, parts, matrix.column_labels))
+            write_factors(out, fit.A, fit.W, matrix, path)
 
     typer.echo(f"{M.shape[0]:,} x {M.shape[1]:,} matrix, {missing.sum():,} entries missing, r = {r}")
     ending = "" if fit.converged else "; stopped by --max-iter"

@@ -12,7 +12,9 @@ from .factor import Header, Labels, Variable
 
 
 def rank(
-    path: Annotated[Path, typer.Argument(help="A table, or a .npy, .npz, .mtx or .mat file.")],
+    path: Annotated[
+        Path, typer.Argument(help="CSV, TSV, a whitespace table, Excel, .npy, .npz, .mtx or .mat.")
+    ],
     time_limit: Annotated[float, typer.Option(help="Seconds after which to report the best bounds.")] = 60,
     tolerance: Annotated[
         float | None, typer.Option(help="Treat the entries as rounded to this accuracy.")
@@ -26,12 +28,14 @@ def rank(
 ) -> None:
     """Certified bounds on the nonnegative rank of a matrix."""
     from ..exact.certified import FLOAT_TOLERANCE, nonnegative_rank
-    from ..io.matrices import read_matrix
+    from ..io.decode import naming
+    from ..io.matrices import read_matrix, write_factors
 
     with one_line_errors():
         if exact and tolerance is not None:
             raise ValueError("--exact and --tolerance exclude each other")
-        M = read_matrix(path, exact=True, header=header, labels=labels, variable=variable).values
+        matrix = read_matrix(path, exact=True, header=header, labels=labels, variable=variable)
+        M = matrix.values
         digits = max(map(_decimal_digits, M.flat), default=0) if tolerance is None and not exact else 0
         if digits >= 15:
             tolerance = FLOAT_TOLERANCE
@@ -42,12 +46,12 @@ def rank(
             )
         if out is not None:
             out.mkdir(parents=True, exist_ok=True)
-        bounds = nonnegative_rank(M, time_limit, tolerance=tolerance, seed=seed)
+        with naming(path):
+            bounds = nonnegative_rank(M, time_limit, tolerance=tolerance, seed=seed)
         typer.echo(bounds)
         if out is not None:
             sys.set_int_max_str_digits(0)  # exact factors can be very long
-            for name, factor in ("A.csv", bounds.A), ("W.csv", bounds.W):
-                (out / name).write_text("".join(",".join(map(str, row)) + "\n" for row in factor))
+            write_factors(out, bounds.A, bounds.W, matrix, path, numbered=False)
 
 
 def _decimal_digits(x: Any) -> int:

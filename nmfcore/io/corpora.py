@@ -1,114 +1,177 @@
 """`read_corpus`: from a path to a `Corpus`. docs/corpora.md describes the formats."""
 
 import os
+import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 import scipy.sparse as sp
 
-from ..corpus import Corpus
-from .decode import naming, read_text
-from .text import count_words
-from .uci import read_uci
+from ..corpus import Corpus, Tokenizer
+from . import arrays, pairs, records, uci
+from .decode import kind_of, naming, read_start, read_text
+from .output import OUTPUT_FILES
+from .text import count_words, prune
 
+Vocabulary = str | Path | Iterable[str] | None
+_COUNT_KINDS = (".npz", ".mtx", ".mm", *pairs.LDA_C, *pairs.SVMLIGHT)
 # Read as lines of prose, these would give topics of markup and column names.
-_NOT_PROSE = {".csv", ".tsv", ".json", ".jsonl", ".xls", ".xlsx", ".doc", ".docx", ".pdf", ".rtf", ".zip"}
-_NOT_PROSE |= {".npy", ".npz", ".mat", ".mtx", ".png", ".jpg", ".jpeg", ".gif"}
+_NOT_PROSE = {".doc", ".docx", ".odt", ".pdf", ".rtf", ".zip", ".png", ".jpg", ".jpeg", ".gif"}
+_NOT_PROSE |= {*records.KINDS, *arrays.KINDS}
 _SYSTEM_FILES = {"thumbs.db", "desktop.ini", "__macosx"}
 
 
-def read_corpus(path: str | Path, vocabulary: str | Path | Iterable[str] | None = None) -> Corpus:
+def read_corpus(
+    path: str | Path,
+    vocabulary: Vocabulary = None,
+    *,
+    column: str | None = None,
+    sheet: str | None = None,
+    header: bool | None = None,
+    zero_based: bool | None = None,
+    tokenizer: Tokenizer | None = None,
+    **pruning: Any,
+) -> Corpus:
     """Read word counts, with documents as rows.
 
-    `path` is a UCI bag-of-words file, a SciPy `.npz`, a folder that holds one of those, a text file
-    with a document per line, or a folder with a document per file. Text and UCI files may be gzipped.
+    `path` holds counts (UCI, LDA-C, SVMlight, Matrix Market, `.npz`), a table with a column of text (CSV, TSV,
+    JSON Lines, Excel) or a document per line; or it is a folder with one such file, or with a document per file.
 
     `vocabulary` is a list of words, or a file with one per line. For counts it names the columns, and
     by default is looked for beside them. For text it fixes which words are counted.
+
+    `column`, `sheet` and `header` (is the first row names?) settle a table, and `zero_based` an SVMlight file;
+    the reader asks where it cannot tell. `pruning` takes `stop_words`, `min_documents`, `max_share` and
+    `max_words`, as in `nmfcore.io.text.prune`. Text has defaults for them, and counts are left as they are.
     """
     path = Path(path).expanduser()
-    if isinstance(vocabulary, str | os.PathLike):
-        vocabulary = _read_vocabulary(Path(vocabulary).expanduser())
+    words = read_vocabulary(vocabulary)
+    texts: Iterable[str]
+    if path.is_dir():
+        path = _only_corpus_in(path) or path
     with naming(path):
-        if not path.is_dir():
-            return _read_file(path, vocabulary)
-        files = _visible_files(path)
-        count_files = [file for file in files if _is_named_like_counts(file)]
-        if len(count_files) > 1:
-            raise ValueError(
-                f"name one of its count files: {', '.join(file.name for file in count_files[:5])}"
-            )
-        if count_files:
-            return _read_file(count_files[0], vocabulary)
-        if not files:
-            raise ValueError("the folder is empty")
-        corpus = count_words(map(_read_prose, files), vocabulary=vocabulary)
+        if path.is_dir():
+            files = _visible_files(path)
+            texts = map(_read_prose, files)
+            metadata = pd.DataFrame({"file": [file.relative_to(path).as_posix() for file in files]})
+        elif kind_of(path) in records.KINDS and not _is_uci(path):
+            texts, metadata = records.read_records(path, column, sheet, header)
+        elif column is not None:
+            raise ValueError(f"only a table has columns, and its name must end in {', '.join(records.KINDS)}")
+        elif holds_counts(path):
+            return prune(read_counts(path, words or vocabulary_beside(path), zero_based), **pruning)
+        else:
+            texts, metadata = _read_prose(path).removesuffix("\n").split("\n"), None
         return replace(
-            corpus, metadata=pd.DataFrame({"file": [f.relative_to(path).as_posix() for f in files]})
+            count_words(texts, vocabulary=words, tokenizer=tokenizer, **pruning), metadata=metadata
         )
 
 
-def _read_file(path: Path, vocabulary: Iterable[str] | None) -> Corpus:
+def holds_counts(path: Path) -> bool:
+    return (
+        _is_named_like_counts(path)
+        or kind_of(path) in arrays.KINDS
+        or _is_uci(path)
+        or bool(pairs.START.match(read_start(path)[0]))
+    )
+
+
+def read_counts(path: Path, words: list[str] | None, zero_based: bool | None = None) -> Corpus:
+    """One file of counts, in any format."""
     with naming(path):
-        counts = _read_npz(path) if path.suffix.lower() == ".npz" else read_uci(path)
-        if counts is None:
-            if _is_named_like_counts(path):
-                raise ValueError(
-                    "it lacks UCI's header: three lines with the numbers of documents, words and entries"
-                )
-            return count_words(_read_prose(path).rstrip("\n").split("\n"), vocabulary=vocabulary)
-        if vocabulary is None and (beside := _vocabulary_beside(path)):
-            vocabulary = _read_vocabulary(beside)
-        return Corpus(counts, None if vocabulary is None else np.array(list(vocabulary), dtype=object))
-
-
-def _read_npz(path: Path) -> sp.csr_array:
-    with path.open("rb") as file:
-        try:
-            matrix = sp.load_npz(file)  # which never unpickles
-        except (ValueError, KeyError, TypeError) as error:
-            raise ValueError("it is not a sparse matrix saved by scipy.sparse.save_npz") from error
-    if matrix.format == "coo":  # repeated entries are added up, which a narrow type could not hold
-        matrix = matrix.astype(np.promote_types(matrix.dtype, np.int32))
-    elif matrix.format in ("csr", "csc", "bsr"):
-        matrix.check_format(full_check=True)
-    return sp.csr_array(matrix)
-
-
-def _read_prose(path: Path) -> str:
-    if _NOT_PROSE & {suffix.lower() for suffix in path.suffixes[-2:]}:
-        raise ValueError(
-            f"{path}: a corpus cannot be read from this kind of file; save the documents as plain text"
+        labels = None
+        if kind_of(path) in arrays.KINDS:
+            counts = sp.csr_array(arrays.read_array(path))
+            if words and counts.shape[0] == len(words) != counts.shape[1]:
+                counts = counts.T.tocsr()  # words x documents, as in the lectures
+        elif kind_of(path) in _COUNT_KINDS or pairs.START.match(read_start(path)[0]):
+            counts, labels = pairs.read_pairs(path, len(words) if words else None, zero_based)
+        else:
+            counts = uci.read_uci(path)
+        if not counts.data.min(initial=0) >= 0:
+            raise ValueError(f"counts must be numbers >= 0; it has {counts.data.min()}")
+        return Corpus(
+            counts,
+            None if words is None else np.array(words, dtype=object),
+            None if labels is None else pd.DataFrame({"label": labels}),
         )
-    return read_text(path)
 
 
-def _read_vocabulary(path: Path) -> list[str]:
+def count_files(folder: Path) -> list[Path]:
+    """The files of counts in a folder, with part2 before part10. Of .txt and .dat files, a few are looked into."""
+    files = _visible_files(folder)
+    if not (found := [file for file in files if _is_named_like_counts(file)]):
+        files = [file for file in files if "vocab" not in file.name.lower()]
+        if any(map(holds_counts, files[:3] + files[-3:])):
+            found = list(filter(holds_counts, files))
+    return sorted(found, key=lambda file: re.sub(r"\d+", lambda digits: digits[0].zfill(20), str(file)))
+
+
+def read_vocabulary(vocabulary: Vocabulary) -> list[str] | None:
+    if not isinstance(vocabulary, str | os.PathLike):
+        return None if vocabulary is None else list(vocabulary)
+    path = Path(vocabulary).expanduser()
     words = [word for line in read_text(path).split("\n") if (word := line.strip())]
     if repeated := [word for word, n in Counter(words).items() if n > 1]:
         raise ValueError(f"{path}: the vocabulary lists {repeated[0]!r} more than once")
+    if not words:
+        raise ValueError(f"{path}: the vocabulary is empty")
     return words
 
 
-def _vocabulary_beside(path: Path) -> Path | None:
+def vocabulary_beside(path: Path) -> list[str] | None:
     name = path.name.lower().removesuffix(".gz")
     beside = {file.name.lower().removesuffix(".gz"): file for file in path.parent.iterdir()}
     stem = Path(name).stem
-    names = [f"{stem.replace('docword', 'vocab')}.txt", f"{stem}.vocab.txt", "vocab.txt", "vocabulary.txt"]
-    return next((beside[n] for n in names if n in beside and "vocab" in n and n != name), None)
+    names = [f"{stem.replace('docword', 'vocab')}.txt", f"vocab.{stem}.txt", f"{name}.vocab", f"{stem}.vocab"]
+    names += [f"{stem}.vocab.txt", f"{stem}.tokens", "vocab.txt", "vocabulary.txt", "vocab.dat", "vocab"]
+    names = [n for n in names if n in beside and n not in (name, f"{stem}.txt") and beside[n].is_file()]
+    return read_vocabulary(beside[names[0]]) if names else None
+
+
+def _only_corpus_in(folder: Path) -> Path | None:
+    """The folder's one file of counts, or its lone table. None if it holds a document per file."""
+    with naming(folder):
+        if not (files := _visible_files(folder)):
+            raise ValueError("the folder is empty")
+        if len(files) == 1 and kind_of(files[0]) in records.KINDS:
+            return files[0]
+        if len(found := count_files(folder)) > 1:
+            raise ValueError(
+                f"name one of its count files ({', '.join(file.name for file in found[:5])}), "
+                "or stream them all with nmfcore.io.shards.Shards"
+            )
+        return found[0] if found else None
+
+
+def _read_prose(path: Path) -> str:
+    if kind_of(path) in _NOT_PROSE:
+        raise ValueError(f"{path}: a document cannot be read from this kind of file; save it as plain text")
+    return read_text(path)
+
+
+def _is_uci(path: Path) -> bool:
+    return bool(uci.HEADER.search(read_start(path)[0]))
 
 
 def _is_named_like_counts(path: Path) -> bool:
-    return path.suffix.lower() == ".npz" or path.name.lower().startswith("docword")
+    return kind_of(path) in _COUNT_KINDS or path.name.lower().startswith("docword")
 
 
 def _visible_files(folder: Path) -> list[Path]:
-    def hidden(name: str) -> bool:
-        return name.startswith((".", "~$")) or name.lower() in _SYSTEM_FILES
+    """Without hidden files, and without what `nmfcore topics --out` wrote there."""
 
-    files = (file for file in folder.rglob("*") if file.is_file())
-    return sorted(file for file in files if not any(map(hidden, file.relative_to(folder).parts)))
+    def visible(name: str) -> bool:
+        return not name.startswith((".", "~$")) and name.lower() not in _SYSTEM_FILES
+
+    files = []
+    for root, folders, names in os.walk(folder):
+        folders[:] = filter(visible, folders)
+        output = OUTPUT_FILES if {"mixtures.csv", "model.npz"} <= set(names) else ()
+        files += [Path(root, name) for name in names if visible(name) and name not in output]
+    return sorted(filter(Path.is_file, files))

@@ -4,7 +4,7 @@ import gzip
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from io import BufferedReader
+from io import BufferedReader, StringIO
 from pathlib import Path
 from zipfile import BadZipFile
 
@@ -13,25 +13,36 @@ import charset_normalizer
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 
+def kind_of(path: Path) -> str:
+    """The ending that tells a file's format, such as ".csv" for "A.CSV.gz"."""
+    return Path(path.name.lower().removesuffix(".gz")).suffix
+
+
 def open_bytes(path: Path) -> gzip.GzipFile | BufferedReader:
     return gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb")
 
 
 def best_decoding(data: bytes) -> charset_normalizer.CharsetMatch | None:
     """`str` of the result is the text, and its `encoding` the codec's name."""
-    # The library ranks by how natural the text looks, and can prefer garbled Windows-1252 to valid UTF-8.
-    matches = charset_normalizer.from_bytes(
-        data, cp_isolation=ENCODINGS, threshold=1, steps=1, chunk_size=32, preemptive_behaviour=False
-    )
-    return min(matches, key=lambda match: "utf_8" not in match.could_be_from_charset, default=None)
+    # Judged on how natural a long sample looks, garbled Windows-1252 can beat valid UTF-8. So we sample none.
+    return charset_normalizer.from_bytes(
+        data, cp_isolation=ENCODINGS, steps=1, chunk_size=1, threshold=100, preemptive_behaviour=False
+    ).best()
+
+
+def read_start(path: Path) -> tuple[str, str]:
+    """The first few lines, and their codec. Nothing if the cut splits a letter; files of counts have few."""
+    with open_bytes(path) as file:
+        match = best_decoding(file.read(4096))
+    return (StringIO(str(match), newline=None).read(), match.encoding) if match else ("", "")
 
 
 def read_text(path: Path) -> str:
     """The text of a plain or gzipped file, with every line ending as a line feed."""
     with naming(path), open_bytes(path) as file:
-        if (text := best_decoding(file.read())) is None:
+        if (match := best_decoding(file.read())) is None or "\0" in (text := str(match)):
             raise ValueError("it is not text in UTF-8, UTF-16 or Windows-1252")
-        return str(text).replace("\r\n", "\n").replace("\r", "\n")
+        return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 @contextmanager

@@ -1,22 +1,25 @@
-"""Matrices with their labels, in text tables and in NumPy, Matrix Market and MATLAB files."""
+"""Matrices with their labels, in text tables, spreadsheets and array files."""
 
-import csv
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
-from io import StringIO
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-import scipy.io
 import scipy.sparse as sp
 
-from .decode import naming, read_text
+from .arrays import KINDS, read_array
+from .decode import kind_of, naming, read_text
+from .output import staged, write_table
+from .tables import SPREADSHEETS, Row, separator_of, sheet_rows, text_rows
 
 _MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "?", "-"}
 _NUMBER = re.compile(r"[-+−]?[.,]?\d[\d.,]*([eE][-+]?\d{1,3}|/\d+)?")
-_Line = tuple[int, list[str]]  # its number in the file, and its cells
+_TOTALS = re.compile(r"((grand )?total|sum)s?:?", re.IGNORECASE)
+HEAD = 12  # rows that show how a table is laid out
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,80 +39,42 @@ def read_matrix(
     labels: bool | None = None,
     variable: str | None = None,
 ) -> Matrix:
-    """Read a .npy, .npz, .mtx or .mat file; any other name is a CSV, TSV or whitespace table.
+    """Read a spreadsheet or a .npy, .npz, .mtx or .mat file; any other name is a CSV, TSV or whitespace table.
 
     With `exact`, entries are Fractions (0.1 is 1/10, in binary files too) and none may be missing.
     `header` and `labels` say whether a table's first row and first column are names; by default they are
-    if they hold text. `variable` picks one of several matrices in a .npz or .mat file.
+    if they hold text. `variable` picks one of several matrices in a .npz or .mat file, or a sheet.
     """
-    path = Path(path)
-    kind = Path(path.name.lower().removesuffix(".gz")).suffix
+    path = Path(path).expanduser()
     with naming(path):
         if path.stat().st_size == 0:
             raise ValueError("the file is empty")
-        if kind in (".xls", ".xlsx", ".ods"):
-            raise ValueError("spreadsheets are not read; save the sheet as CSV")
-        if kind in (".npy", ".npz", ".mtx", ".mat"):
-            return Matrix(_checked(_pick(_load_arrays(path, kind), variable), exact))
-        try:
-            return _read_table(read_text(path), exact, header, labels)
-        except csv.Error as error:
-            raise ValueError(f"not a table ({error})") from error
+        if kind_of(path) in KINDS:
+            array = read_array(path, variable)
+            return Matrix(_fractions(array) if exact else array.astype(float, copy=False))
+        if kind_of(path) in SPREADSHEETS:
+            rows = [row for row in sheet_rows(path, variable) if any(row[1])]
+            return _from_rows(rows, "\t", exact, header, labels)
+        return _from_text(read_text(path), exact, header, labels)
 
 
-def write_matrix(path: Path, matrix: Matrix) -> None:
-    """Write a dense matrix as CSV with labels, numbered from 1 if it has none. The file appears whole."""
-    rows, columns = (
-        # A spreadsheet would run a label such as =1+1; the apostrophe keeps it text.
-        [re.sub(r"^(?=\s*[-+=@])", "'", label) for label in labels or [f"{kind} {i + 1}" for i in range(n)]]
-        for labels, kind, n in zip(
-            (matrix.row_labels, matrix.column_labels), ("row", "column"), matrix.values.shape, strict=True
-        )
-    )
-    draft = path.with_name(f".{path.name}.part")
-    with draft.open("w", encoding="utf-8-sig", newline="") as file:
-        writer = csv.writer(file)
-        writer.writerow(["", *columns])
-        writer.writerows([label, *row.tolist()] for label, row in zip(rows, matrix.values, strict=True))
-    draft.replace(path)
+def write_factors(folder: Path, A: Any, W: Any, of: Matrix, source: Path, numbered: bool = True) -> None:
+    """Write A.csv and W.csv with the labels of the matrix, or numbers from 1. Both appear whole, or neither.
+
+    Unless `numbered`, the factors of a matrix with no labels are bare numbers too.
+    """
+    parts = [f"part {k + 1}" for k in range(len(W))]
+    rows = of.row_labels or [f"row {i + 1}" for i in range(len(A))]
+    columns = of.column_labels or [f"column {j + 1}" for j in range(W.shape[1])]
+    with staged(folder, source) as stage:
+        for name, factor, side, top in ("A.csv", A, rows, parts), ("W.csv", W, parts, columns):
+            if numbered or of.row_labels or of.column_labels:
+                write_table(stage / name, ["", *top], zip(side), factor)
+            else:
+                np.savetxt(stage / name, factor, "%s", ",")
 
 
-def _load_arrays(path: Path, kind: str) -> dict[str, Any]:
-    try:
-        if kind == ".mtx":
-            return {"": scipy.io.mmread(path, spmatrix=False)}
-        if kind == ".mat":
-            return scipy.io.loadmat(path)
-        with path.open("rb") as file:
-            content = np.load(file, allow_pickle=False)
-            if isinstance(content, np.ndarray):
-                return {"": content}
-            return {"": sp.load_npz(path)} if {"format", "shape"} <= set(content) else dict(content)
-    except Exception as error:  # a damaged file can raise nearly any type
-        raise ValueError(f"not a readable {kind} file ({error})") from error
-
-
-def _pick(arrays: dict[str, Any], variable: str | None) -> Any:
-    found = {name: a for name, a in arrays.items() if np.ndim(a) == 2 and a.dtype.kind in "biuf"}
-    if not found:
-        raise ValueError("it holds no two-dimensional array of real numbers")
-    if variable in found:
-        return found[variable]
-    # MATLAB stores numbers and vectors as matrices too.
-    names = [name for name, array in found.items() if min(array.shape) > 1] or list(found)
-    if variable is not None or len(names) > 1:
-        raise ValueError(f"choose a matrix with --variable; it holds {', '.join(map(repr, found))}")
-    return found[names[0]]
-
-
-def _checked(array: Any, exact: bool) -> Any:
-    if sp.issparse(array):
-        if hasattr(array, "check_format"):
-            array.check_format(full_check=True)
-        if not exact:
-            return sp.csr_array(array, dtype=float)
-    if not exact:
-        return array.astype(float, copy=False)
+def _fractions(array: Any) -> Any:
     if array.shape[0] * array.shape[1] > 10**6:
         raise ValueError(f"exact reading is limited to a million entries; the shape is {array.shape}")
     array = array.toarray() if sp.issparse(array) else array
@@ -118,8 +83,39 @@ def _checked(array: Any, exact: bool) -> Any:
     return np.array([[Fraction(str(x)) for x in row] for row in array * 1], dtype=object)
 
 
-def _read_table(text: str, exact: bool, header: bool | None, labels: bool | None) -> Matrix:
-    lines, delimiter = _split(text)
+def _from_text(text: str, exact: bool, header: bool | None, labels: bool | None) -> Matrix:
+    lines = ["" if line[:2] in ("#", "# ") else line for line in text.rstrip("\n").split("\n")]
+    filled = [line for line in lines if line.strip()] or [""]
+    # If the lines disagree, one line's separator lets us say which is at fault.
+    delimiter = separator_of("\n".join(filled[:60])) or separator_of(filled[(len(filled) - 1) // 2]) or " "
+    if delimiter == " ":
+        lines = [line.strip().replace("\t", " ") for line in lines]
+    rows = (row for row in text_rows(lines, delimiter) if any(row[1]))
+    head = list(islice(rows, HEAD))
+    if len(head) == HEAD and not exact and any(map(str.strip, rest := lines[head[-1][0] :])):
+        with suppress(ValueError):
+            return _with_plain_rows(_from_rows(head, delimiter, False, header, labels), rest, delimiter)
+    return _from_rows(head + list(rows), delimiter, exact, header, labels)
+
+
+def _with_plain_rows(head: Matrix, lines: list[str], delimiter: str) -> Matrix:
+    """The usual case, at NumPy's speed: the rest of the table has a plain number in every cell."""
+    fields: list[Any] = [("label", object)] * bool(head.row_labels) + [
+        ("values", float, head.values.shape[1:])
+    ]
+    rest = np.loadtxt(lines, fields, None, delimiter.strip(" ") or None, quotechar='"', ndmin=1)
+    labels = head.row_labels and head.row_labels + [label.strip() for label in rest["label"]]
+    if (labels and _TOTALS.fullmatch(labels[-1])) or (delimiter == ";" and "." in "".join(lines)):
+        raise ValueError("it needs a closer look")
+    return Matrix(np.vstack([head.values, rest["values"]]), labels, head.column_labels)
+
+
+def _from_rows(
+    lines: list[Row], delimiter: str, exact: bool, header: bool | None, labels: bool | None
+) -> Matrix:
+    if not lines:
+        raise ValueError("it holds no numbers")
+    lines = [(number, cells.copy()) for number, cells in lines]
     width = len(lines[-1][1])
     while len(lines) > 1 and _is_title(lines[0][1], lines[1][1], width):
         del lines[0]
@@ -137,7 +133,7 @@ def _read_table(text: str, exact: bool, header: bool | None, labels: bool | None
     body = [(number, cells[labels:]) for number, cells in lines[header:]]
     if not body or not body[0][1]:
         raise ValueError("it holds no numbers")
-    if labels and lines[-1][1][0].lower().rstrip("s:") in ("total", "grand total", "sum"):
+    if labels and _TOTALS.fullmatch(lines[-1][1][0]):
         raise ValueError(f"line {lines[-1][0]} holds totals; delete it, or rename it if it is data")
     comma = _has_decimal_commas(body, delimiter)
     return Matrix(
@@ -145,23 +141,6 @@ def _read_table(text: str, exact: bool, header: bool | None, labels: bool | None
         [cells[0] for _, cells in lines[header:]] if labels else None,
         lines[0][1][labels:] if header else None,
     )
-
-
-def _split(text: str) -> tuple[list[_Line], str]:
-    """The lines that hold something, cut at the first of tab, semicolon and comma that cuts the last few."""
-    text = re.sub(r"(?m)^#( .*)?$", "", text)
-    sample = [line for line in text.rstrip().rsplit("\n", 3)[-3:] if line.strip()]
-    cuts = (
-        d for d in "\t;,|" if sum(len(row) > 1 for row in csv.reader(sample, delimiter=d)) > len(sample) / 2
-    )
-    delimiter = next(cuts, " ")
-    if delimiter == " ":
-        text = "\n".join(line.strip().replace("\t", " ") for line in text.splitlines())
-    reader = csv.reader(StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
-    lines = [(reader.line_num, cells) for row in reader if any(cells := list(map(str.strip, row)))]
-    if not lines:
-        raise ValueError("it holds no numbers")
-    return lines, delimiter
 
 
 def _is_text(cell: str) -> bool:
@@ -199,7 +178,7 @@ def _counts_up(cells: list[str], at_least: int) -> bool:
     return len(cells) >= at_least and all(map(str.isdecimal, cells)) and all(np.diff([*map(int, cells)]) == 1)
 
 
-def _has_decimal_commas(body: list[_Line], delimiter: str) -> bool:
+def _has_decimal_commas(body: list[Row], delimiter: str) -> bool:
     """Refuses a table in which a comma or point may as well separate thousands."""
     text = "\n".join("\n".join(cells) for _, cells in body)
     mark = "." if delimiter == ";" else ","
@@ -214,14 +193,14 @@ def _has_decimal_commas(body: list[_Line], delimiter: str) -> bool:
     return "," in text
 
 
-def _parse_line(line: _Line, comma: bool, exact: bool) -> Any:
+def _parse_line(line: Row, comma: bool, exact: bool) -> Any:
     number, cells = line
     cells = [cell.replace(",", ".") for cell in cells] if comma else cells
     if not exact:
         try:
-            return np.array(cells, dtype=float)
+            return np.array([np.nan if cell.lower() in _MISSING else float(cell) for cell in cells])
         except ValueError:
-            pass  # a gap, a fraction or a mistake: look at each cell
+            pass  # a fraction or a mistake: look at each cell
     values: list[Any] = []
     for cell, written in zip(cells, line[1], strict=True):
         try:

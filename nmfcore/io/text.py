@@ -1,71 +1,145 @@
-"""Raw text to word counts."""
+"""Raw text to word counts, and the choice of the words worth keeping."""
 
 from array import array
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from itertools import count
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 import scipy.sparse as sp
 from numpy.typing import NDArray
-from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
 from ..corpus import Corpus, Tokenizer
+from .decode import read_text
+from .stop_words import by_language
 
-# scikit-learn's list holds some content words, and lacks some auxiliaries and stubs such as "don" and "ve".
-_CONTENT = "amount bill bottom cry detail fill fire front interest mill sincere system thick thin top"
-_FUNCTION = (
-    "aren couldn did didn does doesn doing don hadn hasn haven having isn just ll shall shouldn ve wasn"
-)
-STOP_WORDS = (ENGLISH_STOP_WORDS - set(_CONTENT.split())) | {*_FUNCTION.split(), "weren", "wouldn"}
 MAX_WORDS = 30_000
+EXCERPT = 400  # characters kept of each text
+StopWords = str | Path | Iterable[str] | None
 
 
-def count_words(texts: Iterable[str], *, vocabulary: Iterable[str] | None = None) -> Corpus:
+def count_words(
+    texts: Iterable[str],
+    *,
+    vocabulary: Iterable[str] | None = None,
+    tokenizer: Tokenizer | None = None,
+    **pruning: Any,
+) -> Corpus:
     """Count the words of each text. Every text gets a row, even if none of its words is kept.
 
-    With a `vocabulary`, exactly those words are counted. Otherwise English stop words go, as do
-    words in too few documents to have a co-occurrence pattern (under 2, rising to under 10 from
-    10,000 documents), words in over 90% of 100 or more documents, and all but the 30,000 commonest.
+    With a `vocabulary`, exactly those words are counted. Otherwise stop words go, as do words in too few
+    documents to have a co-occurrence pattern (under 2, rising to under 10 from 10,000 documents), words in
+    over 90% of 100 or more documents, and all but the 30,000 commonest. `prune`'s options change these rules.
     """
     if isinstance(texts, str):
         raise ValueError("texts must be a list of documents, not one string")
+    excerpts = []
+
+    def split(text: str) -> list[str]:
+        if not isinstance(text, str):
+            raise ValueError(f"document {len(excerpts)} must be a string; got {text!r:.40}")
+        excerpts.append(text[:EXCERPT] + "…" * (len(text) > EXCERPT))
+        return text.split()
+
     # Splitting at spaces is cheap, and leaves the tokenizer each distinct piece to look at once.
-    tokenizer = Tokenizer()
-    piece_counts, pieces = _tally(texts, str.split)
+    piece_counts, pieces = _tally(texts, split)
+    tokenizer = tokenizer or Tokenizer.suited_to(pieces)
     spellings, words = _tally(pieces, tokenizer)
-    counts = piece_counts @ spellings
+    corpus = Corpus(piece_counts @ spellings, words, tokenizer=tokenizer, excerpts=excerpts)
     if vocabulary is not None:
         wanted = np.array(list(vocabulary), dtype=object)
         folded = np.array([tokenizer.fold(word) for word in wanted], dtype=object)
-        return Corpus(Corpus(counts, words).counts_of(folded).sorted_indices(), wanted, tokenizer=tokenizer)
+        counts = corpus.counts_of(folded).sorted_indices()
+        return prune(replace(corpus, counts=counts, vocabulary=wanted), **pruning)
 
     if len(words) == 0:
         raise ValueError("the text has no words")
-    D = np.count_nonzero(np.diff(counts.indptr))  # blank lines must not change what is kept
-    spread = np.bincount(counts.indices, minlength=len(words))
-    useful = (spread >= np.clip(D // 1000, 2, 10)) & np.array([word not in STOP_WORDS for word in words])
-    if D >= 100:
-        useful &= spread <= 0.9 * D
+    D = np.count_nonzero(np.diff(corpus.counts.indptr))  # blank lines must not change what is kept
+    rules: dict[str, Any] = {
+        "stop_words": "auto",
+        "min_documents": min(max(D // 1000, 2), 10),
+        "max_share": 0.9 if D >= 100 else 1,
+        "max_words": MAX_WORDS,
+    }
+    order = np.argsort(words)
+    corpus = replace(corpus, counts=corpus.counts[:, order], vocabulary=words[order])
+    corpus = prune(corpus, **rules | {name: rule for name, rule in pruning.items() if rule is not None})
+    corpus.counts.sort_indices()
+    return corpus
+
+
+def prune(
+    corpus: Corpus,
+    *,
+    stop_words: StopWords = None,
+    min_documents: int | None = None,
+    max_share: float | None = None,
+    max_words: int | None = None,
+) -> Corpus:
+    """The corpus without some of its words. A rule left at None drops nothing.
+
+    Out go `stop_words`, words in under `min_documents` documents or over `max_share` of those that are not
+    empty, and all but the `max_words` in the most documents. `stop_words` is a list of words, or a string
+    of files, languages, "auto" (English, and the corpus's language) or "none", joined by commas.
+    """
+    if all(rule is None for rule in (stop_words, min_documents, max_share, max_words)):
+        return corpus
+    if max_share is not None and not 0 < max_share <= 1:
+        raise ValueError(
+            f"max_share must be a fraction of the documents, above 0 and up to 1; got {max_share}"
+        )
+    if max_words is not None and max_words < 1:
+        raise ValueError(f"max_words must be at least 1; got {max_words}")
+    counts, words = corpus.counts, corpus.vocabulary
+    if words is None:
+        raise ValueError("words cannot be dropped without a vocabulary to name those that stay")
+    D, spread = np.count_nonzero(np.diff(counts.indptr)), np.zeros(len(words), np.int64)
+    for first in range(0, counts.nnz, 2**22):  # bincount makes a wider copy
+        spread += np.bincount(counts.indices[first : first + 2**22], minlength=len(words))
+    useful = (spread >= (min_documents or 0)) & (spread <= (max_share or 1) * D)
+    if stop_words is not None:
+        stops = set(map(Tokenizer.fold, _stop_words(stop_words, corpus)))
+        useful &= [word.lower() not in stops for word in words]
     if not useful.any():
-        raise ValueError(f"no word, stop words aside, recurs across the {D:,} document(s)")
-    kept = np.flatnonzero(useful)[np.argsort(words[useful])]
-    kept = kept[np.sort(np.argsort(-spread[kept], kind="stable")[:MAX_WORDS])]
-    return Corpus(counts[:, kept].sorted_indices(), words[kept], tokenizer=tokenizer)
+        raise ValueError(
+            f"no word, stop words aside, recurs across the {D:,} document(s) as often as the pruning rules ask"
+        )
+    kept = np.flatnonzero(useful)
+    kept = kept[np.sort(np.argsort(-spread[kept], kind="stable")[:max_words])]
+    return replace(corpus, counts=counts[:, kept], vocabulary=words[kept])
+
+
+def _stop_words(choice: str | Path | Iterable[str], corpus: Corpus) -> Iterable[str]:
+    if isinstance(choice, str | Path) and Path(choice).expanduser().is_file():
+        return read_text(Path(choice).expanduser()).replace(",", " ").split()
+    if not isinstance(choice, str | Path):
+        return choice
+    if "," in (name := str(choice).lower()):
+        return [word for part in str(choice).split(",") for word in _stop_words(part.strip(), corpus)]
+    lists = by_language()
+    if name == "auto":
+        tokens = dict(zip(np.asarray(corpus.vocabulary), corpus.counts.sum(axis=0).tolist(), strict=True))
+        covered = {stops: sum(tokens.get(word, 0) for word in stops) for stops in lists.values()}
+        best = max(covered, key=covered.__getitem__)
+        return lists["english"] | (best if covered[best] > 0.1 * sum(tokens.values()) else set())
+    if name != "none" and name not in lists:
+        raise ValueError(
+            f"stop words must be a file, auto, none or one of {', '.join(lists)}; got '{choice}'"
+        )
+    return lists.get(name, ())
 
 
 def _tally(
     texts: Iterable[str], split: Callable[[str], list[str]]
 ) -> tuple[sp.csr_array, NDArray[np.object_]]:
-    """How often each text has each part, and the parts."""
+    """A 1 for each part of each text, which a matrix product will add up, and the distinct parts."""
     columns: dict[str, int] = defaultdict(count().__next__)
-    values, indices, starts = array("i"), array("i"), [0]
-    for number, text in enumerate(texts):
-        if not isinstance(text, str):
-            raise ValueError(f"document {number} must be a string; got {text!r:.40}")
-        parts = Counter(split(text))
-        values.extend(parts.values())
-        indices.extend(map(columns.__getitem__, parts))
+    indices, starts = array("i"), array("i", [0])
+    for text in texts:
+        indices.fromlist(list(map(columns.__getitem__, split(text))))
         starts.append(len(indices))
-    matrix = sp.csr_array((values, indices, starts), shape=(len(starts) - 1, len(columns)))
+    matrix = sp.csr_array((np.ones(len(indices), np.int32), indices, starts), (len(starts) - 1, len(columns)))
     return matrix, np.array(list(columns), dtype=object)

@@ -3,59 +3,84 @@
 import re
 from io import StringIO, TextIOWrapper
 from pathlib import Path
+from typing import Any
 
 import numpy as np
-import pandas as pd
 import scipy.sparse as sp
 
-from .decode import best_decoding, open_bytes
+from .._threads import thread_map
+from .arrays import require_sparse
+from .decode import open_bytes, read_start
+from .integers import Integers, parse_integers
 
-MAX_DOCUMENTS, MAX_WORDS = 100_000_000, 10_000_000
-_NUMBER_ALONE = r"[ \t]*(\d+)[\s,;]*\n"
-_HEADER = re.compile(rf"^{_NUMBER_ALONE * 3}(?=[ \t]*\d+[ \t]*([ \t,;])[ \t]*\d|\s*\Z)", re.MULTILINE)
+_NUMBER_ALONE = r"[ \t]*(\d+)(?:\.0*)?[\s,;]*\n"
+HEADER = re.compile(rf"^{_NUMBER_ALONE * 3}(?=[ \t]*[\d.]+[ \t]*([ \t,;])[ \t]*\d|\s*\Z)", re.MULTILINE)
+PIECE = 2**20  # characters parsed at a time
 
 
-def read_uci(path: Path) -> sp.csr_array | None:
-    """The counts (documents x words) in a plain or gzipped file, or None if it has no UCI header."""
-    with open_bytes(path) as file:
-        head = best_decoding(file.read(4096))  # None if the cut splits a letter, and UCI files are digits
-        if head is None or not (header := _HEADER.search(StringIO(str(head), newline=None).read())):
-            return None
-        D, V, n_entries = map(int, header.groups()[:3])
-        if D > MAX_DOCUMENTS or V > MAX_WORDS:
-            raise ValueError(
-                f"the header gives {D:,} documents and {V:,} words; "
-                f"the limits are {MAX_DOCUMENTS:,} and {MAX_WORDS:,}"
-            )
-        file.seek(0)
-        text = TextIOWrapper(file, head.encoding)
-        for _ in range(header.string.count("\n", 0, header.end())):
+def read_uci(path: Path) -> sp.csr_array:
+    """The counts (documents x words) in a plain or gzipped file. One thread unpacks while others parse."""
+    start, encoding = read_start(path)
+    if not (header := HEADER.search(start)):
+        raise ValueError(
+            "it lacks UCI's header: three lines with the numbers of documents, words and entries"
+        )
+    D, V, n_entries = map(int, header.groups()[:3])
+    require_sparse(D, V, n_entries)
+    separator = header[4] or " "
+
+    def parse(piece: str) -> tuple[Integers, Any, Integers]:
+        """Runs of one document number take the place of a third long array."""
+        entries = _entries(piece, separator, D, V)
+        firsts = np.flatnonzero(np.diff(entries[0], prepend=np.int32(0)))
+        entries[:2] -= 1
+        return entries[0, firsts], np.diff(firsts, append=entries.shape[1]), entries[1:]
+
+    words, counts = np.empty(n_entries, np.int32), np.empty(n_entries, np.int32)
+    runs, n = [np.zeros((2, 0), np.int32)], 0
+    with TextIOWrapper(open_bytes(path), encoding) as text:
+        for _ in range(start.count("\n", 0, header.end())):
             text.readline()
-        if header[4] is None:
-            raise ValueError(f"the header promises {n_entries:,} entries, but the file has 0")
-        separator = header[4].strip() or r"\s+"
-        with pd.read_csv(text, sep=separator, header=None, dtype=float, chunksize=2**21) as tables:
-            entries = np.hstack([_checked(table, D, V) for table in tables])
+        for documents, lengths, rest in thread_map(
+            parse, iter(lambda: text.read(PIECE) + text.readline(), "")
+        ):
+            first, n = n, n + rest.shape[1]
+            if n <= n_entries:
+                words[first:n], counts[first:n] = rest
+                runs.append(np.array([documents, lengths], np.int32))
+    if n != n_entries:
+        raise ValueError(f"the header promises {n_entries:,} entries, but the file has {n:,}")
 
-    if entries.shape[1] != n_entries:
-        raise ValueError(f"the header promises {n_entries:,} entries, but the file has {entries.shape[1]:,}")
-    return sp.csr_array((entries[2], (entries[0], entries[1])), shape=(D, V))
+    documents, lengths = np.hstack(runs)
+    if (np.diff(documents) < 0).any():
+        return sp.csr_array((counts, (np.repeat(documents, lengths), words)), shape=(D, V))
+    starts = np.bincount(documents + 1, lengths, D + 1).cumsum().astype(np.int32 if n < 2**31 else np.int64)
+    matrix = sp.csr_array((counts, words, starts), shape=(D, V))
+    matrix.sum_duplicates()
+    return matrix
 
 
-def _checked(table: pd.DataFrame, D: int, V: int) -> np.ndarray:
-    """A piece of the body as three int32 rows, with documents and words numbered from 0."""
-    entries = table.dropna(how="all").dropna(how="all", axis=1).to_numpy().T
-    if len(entries) != 3:
-        raise ValueError(f"each entry must be 'document word count'; got {len(entries)} numbers on a line")
+def _entries(piece: str, separator: str, D: int, V: int) -> Integers:
+    """Whole lines of the body as three checked rows: documents, words and counts."""
+    parsed = parse_integers(piece, separator)
+    if parsed and (np.diff(parsed[1]) == 3).all():
+        entries = parsed[0].reshape(-1, 3).T.copy()
+    else:  # a rarer spelling, such as 1e3, or a fault to be named
+        import pandas as pd
+
+        table = pd.read_csv(StringIO(piece), sep=separator.strip() or r"\s+", header=None, dtype=float)
+        entries = table.dropna(how="all").dropna(how="all", axis=1).to_numpy().T
+        if len(entries) != 3:
+            raise ValueError(
+                f"each entry must be 'document word count'; got {len(entries)} numbers on a line"
+            )
     for name, values, least, most in zip(
         ("document", "word", "count"), entries, (1, 1, 0), (D, V, 10**9), strict=True
     ):
-        good = (values >= least) & (values <= most) & (values == np.floor(values))
+        good = (values >= least) & (values <= most) & (values.dtype.kind == "i" or values == np.floor(values))
         if not good.all():
-            entry = " ".join(
-                f"{number:.12g}" for number in entries[:, np.argmin(good)] if not np.isnan(number)
-            )
+            entry = " ".join(f"{x:.12g}" for x in entries[:, np.argmin(good)] if not np.isnan(x))
             raise ValueError(
                 f"in the entry '{entry}', the {name} must be a whole number from {least} to {most:,}"
             )
-    return entries.astype(np.int32) - np.array([[1], [1], [0]], dtype=np.int32)
+    return entries.astype(np.int32, copy=False)

@@ -59,7 +59,7 @@ def test_uci_files_as_people_save_them(tmp_path, data, name):
         ("a.txt", UCI.replace("4 3 5", "5 3 5").encode(), "document must be a whole number from 1 to 4"),
         ("a.txt", UCI.replace("1 1 2", "1 0 2").encode(), "word must be"),
         ("a.txt", UCI.replace("300", "-3").encode(), "count must be"),
-        ("a.txt", b"99999999999\n3\n1\n1 1 1\n", "limits are"),
+        ("a.txt", b"99999999999\n3\n1\n1 1 1\n", "would need 2,400.0 GB"),
         ("a.txt.gz", gzip.compress(UCI.encode())[:-12], "truncated"),
         ("docword.txt", UCI[6:].encode(), "lacks UCI's header"),
         ("a.npz", b"PK\x03\x04 cut short", "truncated"),
@@ -67,7 +67,7 @@ def test_uci_files_as_people_save_them(tmp_path, data, name):
         ("a.txt", b"", "no words"),
         ("a.txt", b"one lonely line", "no word, stop words aside, recurs"),
         ("a.txt", bytes(range(255)) * 9, "not text"),
-        ("a.csv", b"id,text\n1,cat dog\n2,cat dog\n", "this kind of file"),
+        ("a.pdf", b"%PDF cat dog", "this kind of file"),
     ],
 )
 def test_faults_name_the_file_and_the_cause(tmp_path, name, data, message):
@@ -94,7 +94,7 @@ def test_an_npz_is_never_unpickled(tmp_path):
             return (tmp_path / "sprung").touch, ()
 
     np.savez(tmp_path / "a.npz", format=np.array(Trap()))
-    with pytest.raises(ValueError, match="not a sparse matrix"):
+    with pytest.raises(ValueError, match="not a readable"):
         read_corpus(tmp_path / "a.npz")
     assert not (tmp_path / "sprung").exists()
 
