@@ -19,25 +19,30 @@ _PSEUDO_COUNT = 0.05
 _SMOOTHING = 0.001
 
 
-def fold_in(topics: ArrayLike, counts: Any, *, smoothing: float = _SMOOTHING, tol: float = 1e-4) -> Floats:
-    """Each document's topic mixture (D x K, rows sum to 1). An empty document gets equal shares.
-
-    Runs up to 100 EM steps with a pseudo-count of 0.05, until under `tol` of the tokens change topic.
-    Topics are first mixed with `smoothing` of the uniform distribution, so that no word is impossible.
-    """
-    blocks = as_blocks(counts)
-    require(
-        16 * blocks.n_documents * np.shape(topics)[0], f"the mixtures of {blocks.n_documents:,} documents"
-    )
-    return np.vstack(list(fold_in_blocks(topics, blocks, smoothing=smoothing, tol=tol)))
+def fold_in(topics: ArrayLike, counts: Any, **options: float) -> Floats:
+    """Each document's topic mixture (D x K, rows sum to 1). Options go to `fold_in_blocks`."""
+    blocks, K = as_blocks(counts), len(as_topics(topics))
+    require(16 * blocks.n_documents * K, f"the mixtures of {blocks.n_documents:,} documents")
+    return np.vstack(list(fold_in_blocks(topics, blocks, **options)))
 
 
 def fold_in_blocks(
-    topics: ArrayLike, blocks: Blocks, *, smoothing: float = _SMOOTHING, tol: float = 1e-4
+    topics: ArrayLike,
+    blocks: Blocks,
+    *,
+    smoothing: float = _SMOOTHING,
+    pseudo_count: float = _PSEUDO_COUNT,
+    tol: float = 1e-4,
 ) -> Iterator[Floats]:
-    """The rows of `fold_in`, a block at a time."""
+    """The documents' mixtures, a block at a time. An empty document gets equal shares.
+
+    Runs up to 100 EM steps, with `pseudo_count` added to each topic, until under `tol` of the tokens move.
+    Topics are first mixed with `smoothing` of the uniform distribution, so that no word is impossible.
+    """
+    if not 0 < pseudo_count < np.inf:
+        raise ValueError(f"pseudo_count must be positive; got {pseudo_count}")
     A = _smoothed(topics, blocks.n_words, smoothing)
-    rule = Rule(alpha=_PSEUDO_COUNT, steps=100, tol=tol)
+    rule = Rule(alpha=pseudo_count, steps=100, tol=tol)
     return blocks.fetch(blocks.sweep(_mixtures, _lanes.padded(A), A.shape[1], rule)[1])
 
 
@@ -59,7 +64,13 @@ def _mixtures(block: Block, _: None, A: Matrix, K: int, rule: Rule) -> tuple[int
 
 
 def completion_scores(
-    topics: ArrayLike, counts: Any, *, shown: float = 0.5, smoothing: float = _SMOOTHING, seed: int = 0
+    topics: ArrayLike,
+    counts: Any,
+    *,
+    shown: float = 0.5,
+    smoothing: float = _SMOOTHING,
+    pseudo_count: float = _PSEUDO_COUNT,
+    seed: int = 0,
 ) -> tuple[Floats, Floats]:
     """Per document, the log probability of its hidden tokens and their number.
 
@@ -76,7 +87,7 @@ def completion_scores(
     visible, hidden = (
         sp.csr_array((h, counts.indices, counts.indptr), counts.shape) for h in (seen, counts.data - seen)
     )
-    theta = fold_in(topics, visible, smoothing=smoothing, tol=0)
+    theta = fold_in(topics, visible, smoothing=smoothing, pseudo_count=pseudo_count, tol=0)
     A = _smoothed(topics, counts.shape[1], smoothing)
     return log_probabilities(hidden.indptr, hidden.indices, hidden.data, theta, A), hidden.sum(
         axis=1, dtype=float
