@@ -1,0 +1,42 @@
+"""Minimum-volume NMF: the smallest simplex around the rows, whose vertices need not be rows themselves.
+
+It is the true one if the rows are spread widely enough over its boundary. This is a local search.
+"""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.optimize import minimize
+
+from .greedy import Floats, farthest_points
+
+
+def minimum_volume(Y: NDArray[Any], p: Floats, penalty: float, *, max_steps: int = 200) -> Floats:
+    """The left factor A = Y Z of M = A W, from any basis Y (m x r) of M's columns and M's row sums p.
+
+    With p scaled to sum to 1, Z minimizes  -log |det Z| + sum(A) + penalty / 2 * sum(min(A, 0)^2 / p).
+    The first term is the log volume of W's rows, the second fixes the scale of A's columns, and the third
+    lets noisy rows lie a little outside: the less noise, the larger the penalty should be.
+    A comes back unclipped. The search starts from a greedy choice of rows, and works in Y's precision.
+    """
+    if not 0 < penalty < np.inf:
+        raise ValueError(f"penalty must be a positive number; got {penalty}")
+    r, roots = Y.shape[1], np.sqrt(p / p.sum())
+    X = np.linalg.qr(Y / np.where(p > 0, roots, np.inf)[:, None])[
+        0
+    ]  # orthonormal, so the search is well scaled
+    sums, Z = roots @ X, np.linalg.inv(X[farthest_points(X, r)])
+    Z /= roots @ np.abs(X @ Z)
+    X = X.astype(np.result_type(Y, np.float32))
+
+    def objective(flat: Floats, penalty: float) -> tuple[float, Floats]:
+        Z = flat.reshape(r, r)
+        outside = np.minimum(X @ Z.astype(X.dtype), 0)
+        value = np.sum(sums @ Z) + penalty / 2 * float(np.vdot(outside, outside)) - np.linalg.slogdet(Z)[1]
+        return value, (sums[:, None] + penalty * (X.T @ outside) - np.linalg.inv(Z).T).ravel()
+
+    for stage in penalty / 10.0 ** np.arange(max(1, np.log10(penalty / 3)))[::-1]:  # soft walls first
+        options = {"maxiter": max_steps, "ftol": 1e-4 / stage**2}
+        Z = minimize(objective, Z.ravel(), (stage,), "L-BFGS-B", jac=True, options=options).x.reshape(r, r)
+    return roots[:, None] * X @ Z
