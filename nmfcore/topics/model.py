@@ -2,7 +2,7 @@
 
 import sys
 from numbers import Integral
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,10 +16,14 @@ from ..corpus import Corpus
 from . import scores
 from .anchors import anchor_candidates, purest_words
 from .blocks import Blocks, as_counts, is_dask
+from .chosen import WordSpace, anchor_groups
 from .cooccurrence import CooccurrenceOperator
+from .how_many import count_topics
 from .refine import can_refine, refine_topics, require_memory, surplus_topics
 from .spectral import anchor_topics
 from .streaming import whole_rows
+
+Mask = NDArray[np.bool_]
 
 
 class TopicModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
@@ -27,7 +31,9 @@ class TopicModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
 
     Parameters
     ----------
-    n_topics : the number of topics, K.
+    n_topics : the number of topics, K, or "auto" to read it from the spectrum of the co-occurrences.
+    anchors : for the first topics, in order, a word, a column number or a list of these. The other topics
+        are found. A chosen word belongs to its topic alone.
     refine : passes of refinement over the documents. 0 keeps the anchor topics as they are,
         and so does a corpus of documents with under four words.
     random_state : seeds the search for anchors. One seed gives one result, on any number of threads.
@@ -36,65 +42,55 @@ class TopicModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
 
     Attributes
     ----------
-    components_ : (K, V) topics, largest first. Rows sum to 1.
-    anchors_ : (K,) distinct word numbers. Refinement moves the topics, so after it each topic's anchor
-        is the common word that belongs to it most nearly alone.
+    components_ : (K, V) topics: the chosen ones, then the others from the largest down. Rows sum to 1.
+    anchors_ : (K,) word numbers; of a chosen group, the first. Refinement moves the topics, so after it
+        a found topic's anchor is the common word that belongs to it most nearly alone.
+    chosen_ : the word numbers of each chosen anchor, as a list of lists.
+    spectrum_ : with "auto", rows of (eigenvalue, the bar it must clear); otherwise None.
     shares_ : (K,) each topic's share of the corpus.
     vocabulary_, tokenizer_ : those of the `Corpus`, or None after fitting bare counts.
     """
 
     def __init__(
-        self, n_topics: int = 20, *, refine: int = 50, random_state: Any = 0, progress: bool | None = None
+        self,
+        n_topics: int | Literal["auto"] = 20,
+        *,
+        anchors: Any = None,
+        refine: int = 50,
+        random_state: Any = 0,
+        progress: bool | None = None,
     ) -> None:
         self.n_topics = n_topics
+        self.anchors = anchors
         self.refine = refine
         self.random_state = random_state
         self.progress = progress
 
     def fit(self, X: Any, y: None = None) -> Self:
         """Learn the topics of X."""
-        for name, value, least in [("n_topics", self.n_topics, 1), ("refine", self.refine, 0)]:
-            if not isinstance(value, Integral) or isinstance(value, bool) or value < least:
-                raise ValueError(f"{name} must be a whole number, {least} or more; got {value!r}")
-        K = int(self.n_topics)
-        counts = self._counts(X, reset=True)
-        rng = np.random.default_rng(check_random_state(self.random_state).randint(2**31 - 1))
+        vars(self).pop("components_", None)  # a fit that fails must not leave old topics with new words
+        with serial_blas():
+            Q, used, usable, rng = self._read(X)
+            groups = self._choose(used, usable)
+            K = self._count_topics(Q, rng, at_least=len(groups))
+            n_passes = int(self.refine) if can_refine(Q) else 0
+            surplus = surplus_topics(K, n_passes)
+            require_memory(Q.blocks, K + surplus, n_passes)
+            hidden = None if self.progress is None else not self.progress  # None: tqdm hides it from logs
+            if hidden is None and Q.blocks.n_entries * K < 1e8 and not sys.stderr.isatty():
+                hidden = True  # a fit this quick needs no widget in a notebook
 
-        Q = CooccurrenceOperator(counts)
-        used, Q = Q.spread > 0, Q.without_unused_words()
-        if min(Q.n_documents, np.count_nonzero(Q.p)) < K:
-            raise ValueError(
-                f"n_topics={K} is more than the data can support: it has only "
-                f"n_samples={Q.n_documents} documents of two or more words, "
-                f"which use n_features={np.count_nonzero(Q.p)} words"
-            )
-
-        n_passes = int(self.refine) if can_refine(Q) else 0
-        require_memory(Q.blocks, K + surplus_topics(K, n_passes), n_passes)
-        hidden = None if self.progress is None else not self.progress  # None: tqdm hides it from logs
-        if hidden is None and Q.blocks.n_entries * K < 1e8 and not sys.stderr.isatty():
-            hidden = True  # a fit this quick needs no widget in a notebook
-        with (
-            serial_blas(),
-            tqdm(total=1 + n_passes, desc="topics", unit="pass", disable=hidden, leave=False) as bar,
-        ):
-            anchors, tokens = anchor_topics(Q, K, surplus=surplus_topics(K, n_passes), rng=rng)
-            bar.update()
-            if n_passes:
-                tokens = refine_topics(Q, tokens, K, n_passes, bar.update)
-                anchors = purest_words(tokens, anchor_candidates(Q.spread, Q.n_documents, K))
-
-        order = np.argsort(-tokens.sum(axis=0), kind="stable")
-        self.anchors_ = np.flatnonzero(used)[anchors[order]]
-        self.shares_ = tokens.sum(axis=0)[order] / tokens.sum()
-        # An unused word is as likely as a topic's rarest one, unless such words are the majority.
-        topics = np.full((K, len(used)), tokens.min() * min(1, used.sum() / max(1, np.sum(~used))))
-        topics[:, used] = tokens.T[order]
-        self.components_ = topics / topics.sum(axis=1, keepdims=True)
-        self.vocabulary_, self.tokenizer_ = (
-            (X.vocabulary, X.tokenizer) if isinstance(X, Corpus) else (None, None)
-        )
-        return self
+            with tqdm(total=1 + n_passes, desc="topics", unit="pass", disable=hidden, leave=False) as bar:
+                if groups:
+                    anchors, tokens = WordSpace(Q, K + surplus, rng).topics(groups, K, surplus)
+                else:
+                    anchors, tokens = anchor_topics(Q, K, surplus=surplus, rng=rng)
+                bar.update()
+                if n_passes:
+                    tokens = refine_topics(Q, tokens, K, n_passes, bar.update, pinned=groups)
+                    purest = purest_words(tokens, anchor_candidates(Q.spread, Q.n_documents, K))
+                    anchors = np.r_[anchors[: len(groups)], purest[len(groups) :]]
+        return self._keep(anchors, tokens, used)
 
     def transform(self, X: Any) -> NDArray[np.float64]:
         """Each document's topic mixture (D x K, rows sum to 1). An empty document gets equal shares.
@@ -133,7 +129,10 @@ class TopicModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
         """A table with a line per topic: its number, anchor, share and n likeliest words."""
         lists = self.top_words(n)
         names = getattr(self, "feature_names_in_", self.vocabulary_)
-        anchors = [str(word if names is None else names[word]) for word in self.anchors_]
+        groups = [*self.chosen_, *self.anchors_[len(self.chosen_) :, None]]
+        anchors = [
+            "+".join(str(word if names is None else names[word]) for word in group) for group in groups
+        ]
         width = max(map(len, ["anchor", *anchors]))
         lines = [
             f"{k:5}  {anchors[k]:<{width}}  {self.shares_[k]:6.1%}  {' '.join(map(str, words))}"
@@ -141,10 +140,52 @@ class TopicModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
         ]
         return "\n".join([f"topic  {'anchor':<{width}}   share  top words", *lines])
 
+    def _read(self, X: Any) -> tuple[CooccurrenceOperator, Mask, Mask, np.random.Generator]:
+        """Q for the words in use, which those are, which of them could be anchors, and the random numbers."""
+        if not (_is_whole(self.n_topics, 1) or (isinstance(self.n_topics, str) and self.n_topics == "auto")):
+            raise ValueError(f"n_topics must be 'auto' or a whole number, 1 or more; got {self.n_topics!r}")
+        if not _is_whole(self.refine, 0):
+            raise ValueError(f"refine must be a whole number, 0 or more; got {self.refine!r}")
+        if not isinstance(rng := self.random_state, np.random.Generator):
+            rng = np.random.default_rng(check_random_state(rng).randint(2**31 - 1))
+        Q = CooccurrenceOperator(self._counts(X, reset=True))
+        self.vocabulary_, self.tokenizer_ = (
+            (X.vocabulary, X.tokenizer) if isinstance(X, Corpus) else (None, None)
+        )
+        return Q.without_unused_words(), Q.spread > 0, Q.p > 0, rng
+
+    def _choose(self, used: Mask, usable: Mask) -> list[NDArray[np.intp]]:
+        """Each chosen anchor's words, numbered among those in use."""
+        self.chosen_ = anchor_groups(
+            self.anchors, getattr(self, "feature_names_in_", self.vocabulary_), usable
+        )
+        if self.n_topics != "auto" and len(self.chosen_) > self.n_topics:
+            raise ValueError(f"there are {len(self.chosen_)} anchors, but n_topics={self.n_topics}")
+        return [np.searchsorted(np.flatnonzero(used), group) for group in self.chosen_]
+
+    def _count_topics(self, Q: CooccurrenceOperator, rng: np.random.Generator, at_least: int) -> int:
+        K, self.spectrum_ = count_topics(Q, rng) if self.n_topics == "auto" else (int(self.n_topics), None)
+        if min(Q.n_documents, np.count_nonzero(Q.p)) < (K := max(K, at_least)):
+            raise ValueError(
+                f"n_topics={K} is more than the data can support: it has only "
+                f"n_samples={Q.n_documents} documents of two or more words, "
+                f"which use n_features={np.count_nonzero(Q.p)} words"
+            )
+        return K
+
+    def _keep(self, anchors: NDArray[np.intp], tokens: NDArray[np.float64], used: Mask) -> Self:
+        """Set the fitted topics from the tokens of each word in use (rows) in each topic (columns)."""
+        sizes, n_chosen = tokens.sum(axis=0), len(self.chosen_)
+        order = np.r_[:n_chosen, n_chosen + np.argsort(-sizes[n_chosen:], kind="stable")]
+        self.anchors_ = np.flatnonzero(used)[anchors[order]]
+        self.shares_ = sizes[order] / sizes.sum()
+        # An unused word is as likely as a topic's rarest one, unless such words are the majority.
+        topics = np.full((len(order), len(used)), tokens.min() * min(1, used.sum() / max(1, np.sum(~used))))
+        topics[:, used] = tokens.T[order]
+        self.components_ = topics / topics.sum(axis=1, keepdims=True)
+        return self
+
     def _counts(self, X: Any, *, reset: bool) -> Any:
-        if isinstance(X, Blocks) or is_dask(X):
-            X = X if isinstance(X, Blocks) else whole_rows(X)
-            return validate_data(self, X, reset=reset, skip_check_array=True)
         if isinstance(X, Corpus):
             known = None if reset else self.vocabulary_
             if known is None or X.vocabulary is None:
@@ -155,6 +196,9 @@ class TopicModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
                 X = X.counts_of(known)
         elif isinstance(X, list | tuple) and X and isinstance(X[0], str):
             raise ValueError("X must be counts, not text; nmfcore.count_words turns texts into counts")
+        if isinstance(X, Blocks) or is_dask(X):
+            X = X if isinstance(X, Blocks) else whole_rows(X)
+            return validate_data(self, X, reset=reset, skip_check_array=True)
         return as_counts(
             validate_data(self, X, reset=reset, accept_sparse=("csr", "coo"), ensure_all_finite=False)
         )
@@ -167,3 +211,7 @@ class TopicModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
         tags = super().__sklearn_tags__()
         tags.input_tags.sparse = tags.input_tags.positive_only = True
         return tags
+
+
+def _is_whole(value: Any, least: int) -> bool:
+    return isinstance(value, Integral) and not isinstance(value, bool) and int(value) >= least

@@ -16,7 +16,7 @@ THEMES = ["cat dog hamster parrot rabbit", "bond stock market dividend broker", 
 TEXTS = [" ".join(np.random.default_rng(d).choice(THEMES[d % 3].split(), 12)) for d in range(30)]
 
 
-@parametrize_with_checks([TopicModel(2, refine=10)])
+@parametrize_with_checks([TopicModel(2, refine=10), TopicModel("auto", refine=2)])
 def test_scikit_learns_conventions(estimator, check):
     check(estimator)
 
@@ -150,3 +150,13 @@ def test_the_progress_bar_is_shown_on_request_and_not_in_a_log(capsys):
     assert capsys.readouterr().err == ""
     TopicModel(3, progress=True).fit(count_words(TEXTS))
     assert "/51" in capsys.readouterr().err
+
+
+def test_a_numpy_generator_is_a_seed(planted):
+    counts = planted(D=200).counts
+    first, again, other = (
+        TopicModel(4, refine=0, random_state=np.random.default_rng(seed)).fit(counts).components_
+        for seed in (1, 1, 2)
+    )
+    np.testing.assert_array_equal(first, again)
+    assert not np.array_equal(first, other)
