@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from scipy.sparse.linalg import aslinearoperator
 
 from ..separable.hull import hull_distance
+from ..separable.loners import find_loners
 from .anchors import fast_anchor_words
 from .cooccurrence import CooccurrenceOperator, cooccurrence
 from .generate import Mixtures, ctm, generate, generate_blocks, lda, pam, pure
@@ -128,19 +129,28 @@ def filter_errors(truth: Floats, documents: int, bars: Sequence[int], *, seed: i
 
 
 def lp_against_greedy(truth: Floats, n_tests: int) -> Row:
-    """On the exact Q with anchors added: the greedy search, and an LP for each of `n_tests` spaced words.
+    """On the exact Q with anchors added: the greedy search, LPs for `n_tests` spaced words, and `find_loners`.
 
     Q has rank K, so we hand the LPs each word in K coordinates, P(topic | word), and not in V.
     """
     topics = add_anchors(truth)
     (K, V), points, Q = topics.shape, as_topics(topics.T), exact_q(topics)
-    start = perf_counter()
+    tested, clock = np.linspace(0, V - 1, n_tests).round().astype(int), [perf_counter()]
     anchors = fast_anchor_words(Q, K)
-    searched, tested = perf_counter(), np.linspace(0, V - 1, n_tests).round().astype(int)
-    loners = [hull_distance(points[i], np.delete(points, i, axis=0)) > 1e-7 for i in tested]
-    times = {"greedy_seconds": searched - start, "seconds_per_lp": (perf_counter() - searched) / n_tests}
-    counts = {"tested": n_tests, "loners": sum(loners), "agreed": np.sum(loners == np.isin(tested, anchors))}
-    return {"words": V, **counts, "true_anchors": np.sum(anchors >= V - K), **times}
+    clock.append(perf_counter())
+    outside = [hull_distance(points[i], np.delete(points, i, axis=0)) > 1e-5 for i in tested]
+    clock.append(perf_counter())
+    loners = find_loners(points)
+    greedy, lps, certified = np.diff([*clock, perf_counter()])
+    return {
+        "words": V,
+        "tested": n_tests,
+        "agreed": np.sum(outside == np.isin(tested, anchors)),
+        "same_as_loners": set(loners) == set(anchors) == set(range(V - K, V)),
+        "greedy_seconds": greedy,
+        "seconds_per_lp": lps / n_tests,
+        "loners_seconds": certified,
+    }
 
 
 def shrink(truth: Floats, K: int, V: int) -> Floats:
