@@ -21,7 +21,7 @@ _HAN, _KATAKANA = r"\p{Han}", r"\p{Katakana}ー"
 _THAI = r"\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 _UNSPACED = rf"{_HAN}{_KATAKANA}\p{{Hiragana}}{_THAI}"
 _LETTER = rf"[^\P{{L}}{_UNSPACED}]"
-# Without a dictionary, overlapping pairs or triples of letters stand in for words. Hiragana is mostly grammar.
+# With no dictionary, overlapping pairs or triples of letters stand in for words. Hiragana is mostly grammar.
 _UNSPACED_PATTERN = (
     rf"(?|(?=({_HAN}{{2}})).|([{_KATAKANA}]{{2,}})|(?=((?:(?=\p{{L}})[{_THAI}]\p{{M}}*+){{3}})).|"
     rf"(?<!{_LETTER}|[\p{{M}}\d])({_LETTER}(?:{_LETTER}|\p{{M}})+))"
@@ -37,9 +37,14 @@ class Tokenizer:
     def __call__(self, text: str) -> list[str]:
         return _compiled(self.pattern).findall(self.fold(text))
 
+    @property
+    def is_built_in(self) -> bool:
+        """If so, ASCII punctuation always ends a word, and a run of ASCII letters is one."""
+        return self.pattern in (Tokenizer.pattern, _UNSPACED_PATTERN)
+
     @classmethod
-    def suited_to(cls, pieces: Sequence[str] | NDArray[np.object_]) -> Tokenizer:
-        """The default, unless these pieces of text between spaces are clauses of Chinese, Japanese or Thai."""
+    def suited_to(cls, pieces: Sequence[str]) -> Tokenizer:
+        """The default, unless the text between spaces is clauses of Chinese, Japanese or Thai."""
         sample = " ".join(piece[:1000] for piece in pieces[:: 1 + len(pieces) // 2000])
         lengths = [
             len(run) for run in _compiled(rf"[{_UNSPACED}]+").findall(_compiled(r"\p{M}").sub("", sample))
@@ -88,9 +93,10 @@ class Corpus:
 
     def summary(self) -> str:
         n_documents, n_words = self.counts.shape
-        return (
-            f"{n_documents:,} documents, {n_words:,} words, {self.counts.data.sum(dtype=float):,.0f} tokens"
-        )
+        size = f"{n_documents:,} documents, {n_words:,} words"
+        if hasattr(self.counts, "n_entries"):  # blocks on disk or a cluster
+            return f"{size}, {self.counts.n_entries:,} nonzero counts"
+        return f"{size}, {self.counts.data.sum(dtype=float):,.0f} tokens"
 
     def __repr__(self) -> str:
         return f"Corpus({self.summary()})"

@@ -11,6 +11,8 @@ def one_line_errors() -> Iterator[None]:
     """Turn the library's complaints about input into one line and exit status 1."""
     try:
         yield
+    except BrokenPipeError:
+        raise  # the reader, such as `head`, has had enough; Typer ends quietly
     except (ValueError, OSError, MemoryError) as error:
         typer.echo(f"error: {' '.join(str(error).split())}", err=True)
         raise typer.Exit(1) from error

@@ -1,7 +1,9 @@
 """`nmfcore topics`."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -10,31 +12,136 @@ import nmfcore
 from .errors import one_line_errors
 
 _PATH = (
-    "UCI bag-of-words, .npz, a folder of texts, or a text per line. Default: State of the Union addresses."
+    "A folder of texts, a text per line, a table with a text column (CSV, TSV, JSON Lines, Excel), counts "
+    "(UCI, LDA-C, SVMlight, Matrix Market, .npz) or a folder of count shards. "
+    "Default: State of the Union addresses."
 )
+_STOP_WORDS = "A file, a language, auto or none; join several with commas. Default for text: auto."
+Vocabulary = Annotated[Path | None, typer.Option(help="A file with one word per line.")]
+Column = Annotated[str | None, typer.Option(help="The table's column of text.")]
+Sheet = Annotated[str | None, typer.Option(help="The workbook's sheet.")]
+Header = Annotated[bool | None, typer.Option("--header/--no-header", help="Is the table's first row names?")]
+ZeroBased = Annotated[
+    bool | None, typer.Option("--zero-based/--one-based", help="SVMlight's first word number.")
+]
 
 
 def topics(
     path: Annotated[Path | None, typer.Argument(help=_PATH)] = None,
-    k: Annotated[int, typer.Option("-k", "--topics", min=1, help="Number of topics.")] = 20,
-    vocabulary: Annotated[Path | None, typer.Option(help="A file with one word per line.")] = None,
+    k: Annotated[
+        str | None,
+        typer.Option("-k", "--topics", metavar="K", help="Number of topics, or auto. Default: 20."),
+    ] = None,
+    out: Annotated[
+        Path | None, typer.Option(help="A folder for CSV tables, the model and an HTML report.")
+    ] = None,
+    anchors: Annotated[
+        list[str] | None, typer.Option(help='Words that the first topics form around: "navy+ships, tariff".')
+    ] = None,
     top: Annotated[int, typer.Option(min=1, help="Words to print per topic.")] = 10,
     refine: Annotated[
         int | None, typer.Option(min=0, help="Passes of refinement; 0 keeps the anchor topics.")
     ] = None,
     seed: Annotated[int, typer.Option(min=0, help="Seed of the search for anchors.")] = 0,
+    vocabulary: Vocabulary = None,
+    stop_words: Annotated[str | None, typer.Option(help=_STOP_WORDS)] = None,
+    min_documents: Annotated[int | None, typer.Option(min=0, help="Drop words in fewer documents.")] = None,
+    max_share: Annotated[float | None, typer.Option(help="Drop words in over this fraction of them.")] = None,
+    max_words: Annotated[
+        int | None, typer.Option(min=1, help="Keep only this many of the commonest.")
+    ] = None,
+    column: Column = None,
+    sheet: Sheet = None,
+    header: Header = None,
+    zero_based: ZeroBased = None,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Fit a folder of shards on this Dask cluster.")
+    ] = None,
 ) -> None:
     """Print each topic's anchor, share and top words."""
-    with one_line_errors():
-        if vocabulary and not path:
-            raise ValueError("--vocabulary needs a corpus to go with it")
-        corpus = nmfcore.read_corpus(path, vocabulary) if path else nmfcore.load_sotu()
-        model = nmfcore.TopicModel(k, random_state=seed)
-        if refine is not None:
-            model.set_params(refine=refine)
-        model.fit(corpus)
+    from ..io.output import staged
+    from ..io.shards import Shards, is_sharded
+    from ..io.text import prune
 
-    typer.echo(f"{path or 'State of the Union addresses'}: {corpus.summary()}", err=True)
-    if corpus.vocabulary is None:
-        typer.echo("No vocabulary was found, so words are column numbers from 0. Use --vocabulary.", err=True)
-    typer.echo(model.describe(top))
+    pruning: dict[str, Any] = {
+        "stop_words": stop_words,
+        "min_documents": min_documents,
+        "max_share": max_share,
+        "max_words": max_words,
+    }
+    name, shards = str(path or "State of the Union addresses"), None
+    with one_line_errors():
+        model = _model(k, anchors, refine, seed)
+        if path and is_sharded(path):
+            if any(rule is not None for rule in pruning.values()):
+                raise ValueError("shards are read as they are; drop words before you write them")
+            shards = Shards(path, vocabulary, zero_based=zero_based)
+        elif scheduler:
+            raise ValueError("--scheduler needs a folder of two or more count shards")
+        elif path:
+            corpus = nmfcore.read_corpus(
+                path, vocabulary, column=column, sheet=sheet, header=header, zero_based=zero_based, **pruning
+            )
+        elif vocabulary or column or sheet:
+            raise ValueError("--vocabulary, --column and --sheet need a corpus to go with them")
+        else:
+            corpus = prune(nmfcore.load_sotu(), **pruning)
+        if out:
+            with staged(out):  # a folder that cannot be written to should fail before a long fit
+                pass
+        with _cluster(scheduler):
+            corpus = shards.corpus() if shards else corpus
+            model.fit(corpus)
+
+        typer.echo(f"{name}: {corpus.summary()}" + (f", in {len(shards)} shards" if shards else ""), err=True)
+        if corpus.vocabulary is None:
+            typer.echo(
+                "No vocabulary was found, so words are column numbers from 0. Use --vocabulary.", err=True
+            )
+        if model.spectrum_ is not None:
+            from ..topics.how_many import describe_spectrum
+
+            typer.echo(describe_spectrum(model.spectrum_, len(model.components_)), err=True)
+        try:
+            if out:
+                from ..io.results import write_results
+
+                write_results(
+                    model, shards or corpus, out, title=path.resolve().name if path else name, source=path
+                )
+                typer.echo(f"wrote {out / 'report.html'}, with the tables and the model beside it", err=True)
+        finally:  # last, since a reader such as `head` may close the pipe
+            typer.echo(model.describe(top))
+
+
+def _model(k: str | None, anchors: list[str] | None, refine: int | None, seed: int) -> Any:
+    if k not in (None, "auto") and not (str(k).isdecimal() and int(str(k)) > 0):
+        raise ValueError(f"-k must be auto or a whole number, 1 or more; got {k!r}")
+    model = nmfcore.TopicModel(random_state=seed)
+    if anchors:
+        from ..topics.steering import parse_anchors
+
+        model.anchors = parse_anchors(",".join(anchors))
+        model.n_topics = max(model.n_topics, len(model.anchors))
+    if k is not None:
+        model.n_topics = k if k == "auto" else int(k)
+    if refine is not None:
+        model.refine = refine
+    return model
+
+
+@contextmanager
+def _cluster(address: str | None) -> Iterator[None]:
+    if address is None:
+        yield
+        return
+    try:
+        from distributed import Client, KilledWorker
+    except ImportError as error:
+        raise ValueError("--scheduler needs Dask: pip install 'nmfcore[cluster]'") from error
+    with Client(address, timeout=10) as client:
+        try:
+            client.wait_for_workers(1, timeout=60)
+            yield
+        except KilledWorker as error:
+            raise ValueError("workers keep dying; give them more memory, or use smaller shards") from error

@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 import scipy.sparse as sp
 
-from ..corpus import Corpus, Tokenizer
+from ..corpus import Corpus
 from . import arrays, pairs, records, uci
 from .decode import kind_of, naming, read_start, read_text
 from .output import OUTPUT_FILES
@@ -34,20 +34,22 @@ def read_corpus(
     sheet: str | None = None,
     header: bool | None = None,
     zero_based: bool | None = None,
-    tokenizer: Tokenizer | None = None,
+    model: Any = None,
     **pruning: Any,
 ) -> Corpus:
     """Read word counts, with documents as rows.
 
-    `path` holds counts (UCI, LDA-C, SVMlight, Matrix Market, `.npz`), a table with a column of text (CSV, TSV,
-    JSON Lines, Excel) or a document per line; or it is a folder with one such file, or with a document per file.
+    `path` holds counts (UCI, LDA-C, SVMlight, Matrix Market, `.npz`), a table with a column of text (CSV,
+    TSV, JSON Lines, Excel) or a document per line. Or it is a folder of documents, or with one such file.
 
     `vocabulary` is a list of words, or a file with one per line. For counts it names the columns, and
     by default is looked for beside them. For text it fixes which words are counted.
 
-    `column`, `sheet` and `header` (is the first row names?) settle a table, and `zero_based` an SVMlight file;
-    the reader asks where it cannot tell. `pruning` takes `stop_words`, `min_documents`, `max_share` and
-    `max_words`, as in `nmfcore.io.text.prune`. Text has defaults for them, and counts are left as they are.
+    `column`, `sheet` and `header` (is the first row names?) settle a table, and `zero_based` an SVMlight
+    file; the reader asks where it cannot tell. `pruning` takes `stop_words`, `min_documents`, `max_share`
+    and `max_words`, as in `nmfcore.io.text.prune`. Text has defaults for them; counts stay as they are.
+
+    With a fitted `model`, text is counted as the model's own corpus was.
     """
     path = Path(path).expanduser()
     words = read_vocabulary(vocabulary)
@@ -56,7 +58,7 @@ def read_corpus(
         path = _only_corpus_in(path) or path
     with naming(path):
         if path.is_dir():
-            files = _visible_files(path)
+            files = visible_files(path)
             texts = map(_read_prose, files)
             metadata = pd.DataFrame({"file": [file.relative_to(path).as_posix() for file in files]})
         elif kind_of(path) in records.KINDS and not _is_uci(path):
@@ -64,50 +66,58 @@ def read_corpus(
         elif column is not None:
             raise ValueError(f"only a table has columns, and its name must end in {', '.join(records.KINDS)}")
         elif holds_counts(path):
-            return prune(read_counts(path, words or vocabulary_beside(path), zero_based), **pruning)
+            words = words or vocabulary_beside(path)
+            if words is None and model is not None:  # then the columns must be the model's
+                return Corpus(read_counts(path, model.n_features_in_, zero_based)[0])
+            return prune(with_words(path, words, zero_based), **pruning)
         else:
-            texts, metadata = _read_prose(path).removesuffix("\n").split("\n"), None
-        return replace(
-            count_words(texts, vocabulary=words, tokenizer=tokenizer, **pruning), metadata=metadata
-        )
+            texts, metadata = _read_prose(path).rstrip().split("\n"), None
+        return replace(count_words(texts, vocabulary=words, model=model, **pruning), metadata=metadata)
 
 
 def holds_counts(path: Path) -> bool:
-    return (
-        _is_named_like_counts(path)
-        or kind_of(path) in arrays.KINDS
-        or _is_uci(path)
-        or bool(pairs.START.match(read_start(path)[0]))
-    )
+    return _is_named_like_counts(path) or kind_of(path) in arrays.KINDS or _is_uci(path) or holds_pairs(path)
 
 
-def read_counts(path: Path, words: list[str] | None, zero_based: bool | None = None) -> Corpus:
-    """One file of counts, in any format."""
+def holds_pairs(path: Path) -> bool:
+    return kind_of(path) in (*pairs.LDA_C, *pairs.SVMLIGHT) or bool(pairs.START.match(read_start(path)[0]))
+
+
+def read_counts(path: Path, n_words: int | None, zero_based: bool | None) -> tuple[sp.csr_array, Any]:
+    """One file of counts in any format, and the documents' labels or None."""
     with naming(path):
         labels = None
         if kind_of(path) in arrays.KINDS:
             counts = sp.csr_array(arrays.read_array(path))
-            if words and counts.shape[0] == len(words) != counts.shape[1]:
+            if counts.shape[0] == n_words != counts.shape[1]:
                 counts = counts.T.tocsr()  # words x documents, as in the lectures
-        elif kind_of(path) in _COUNT_KINDS or pairs.START.match(read_start(path)[0]):
-            counts, labels = pairs.read_pairs(path, len(words) if words else None, zero_based)
+        elif holds_pairs(path):
+            counts, labels = pairs.read_pairs(path, n_words, zero_based)
         else:
             counts = uci.read_uci(path)
         if not counts.data.min(initial=0) >= 0:
             raise ValueError(f"counts must be numbers >= 0; it has {counts.data.min()}")
-        return Corpus(
-            counts,
-            None if words is None else np.array(words, dtype=object),
-            None if labels is None else pd.DataFrame({"label": labels}),
-        )
+        if n_words not in (None, counts.shape[1]):
+            raise ValueError(f"the vocabulary has {n_words:,} words, but the counts have {counts.shape[1]:,}")
+        return counts, labels
+
+
+def with_words(path: Path, words: list[str] | None, zero_based: bool | None) -> Corpus:
+    counts, labels = read_counts(path, None if words is None else len(words), zero_based)
+    return Corpus(
+        counts,
+        None if words is None else np.array(words, dtype=object),
+        None if labels is None else pd.DataFrame({"label": labels}),
+    )
 
 
 def count_files(folder: Path) -> list[Path]:
-    """The files of counts in a folder, with part2 before part10. Of .txt and .dat files, a few are looked into."""
-    files = _visible_files(folder)
+    """The files of counts in a folder, with part2 before part10. Failing their names, a few are opened."""
+    files = visible_files(folder)
     if not (found := [file for file in files if _is_named_like_counts(file)]):
-        files = [file for file in files if "vocab" not in file.name.lower()]
-        if any(map(holds_counts, files[:3] + files[-3:])):
+        files = [file for file in files if not re.search("vocab|readme|licen[cs]e", file.name.lower())]
+        sample = files[:: 1 + len(files) // 8]
+        if sum(map(holds_counts, sample)) >= len(sample) / 2:
             found = list(filter(holds_counts, files))
     return sorted(found, key=lambda file: re.sub(r"\d+", lambda digits: digits[0].zfill(20), str(file)))
 
@@ -137,7 +147,7 @@ def vocabulary_beside(path: Path) -> list[str] | None:
 def _only_corpus_in(folder: Path) -> Path | None:
     """The folder's one file of counts, or its lone table. None if it holds a document per file."""
     with naming(folder):
-        if not (files := _visible_files(folder)):
+        if not (files := visible_files(folder)):
             raise ValueError("the folder is empty")
         if len(files) == 1 and kind_of(files[0]) in records.KINDS:
             return files[0]
@@ -163,7 +173,7 @@ def _is_named_like_counts(path: Path) -> bool:
     return kind_of(path) in _COUNT_KINDS or path.name.lower().startswith("docword")
 
 
-def _visible_files(folder: Path) -> list[Path]:
+def visible_files(folder: Path) -> list[Path]:
     """Without hidden files, and without what `nmfcore topics --out` wrote there."""
 
     def visible(name: str) -> bool:

@@ -40,9 +40,9 @@ def read_start(path: Path) -> tuple[str, str]:
 def read_text(path: Path) -> str:
     """The text of a plain or gzipped file, with every line ending as a line feed."""
     with naming(path), open_bytes(path) as file:
-        if (match := best_decoding(file.read())) is None or "\0" in (text := str(match)):
+        if (match := best_decoding(file.read())) is None or (text := str(match))[:1000].count("\0") > 2:
             raise ValueError("it is not text in UTF-8, UTF-16 or Windows-1252")
-        return text.replace("\r\n", "\n").replace("\r", "\n")
+        return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
 @contextmanager

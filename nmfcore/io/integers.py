@@ -25,7 +25,7 @@ def parse_integers(text: str, separator: str = " ") -> tuple[Integers, Integers]
 def _scan(data: Any, separator: int, numbers: Integers, starts: Integers) -> int:
     """Returns the number of lines, or -1. The data must end in a newline."""
     n = n_lines = value = starts[0] = 0
-    sign, in_number, past_point = 1, False, False
+    sign, in_number, past_point = 0, False, False
     for byte in data:
         if _ZERO <= byte <= _NINE:
             if not past_point:
@@ -35,16 +35,18 @@ def _scan(data: Any, separator: int, numbers: Integers, starts: Integers) -> int
             in_number = True
         elif byte == _SPACE or byte == _NEWLINE or byte == separator or byte == _TAB:  # noqa: SIM109
             if in_number:
-                numbers[n] = sign * value
+                numbers[n] = -value if sign == _MINUS else value
                 n += 1
-            value, sign, in_number, past_point = 0, 1, False, False
+            elif sign:
+                return -1
+            value, sign, in_number, past_point = 0, 0, False, False
             if byte == _NEWLINE and n > starts[n_lines]:
                 n_lines += 1
                 starts[n_lines] = n
         elif byte == _POINT and in_number and not past_point:
             past_point = True
-        elif byte == _MINUS and not in_number:
-            sign = -1
-        elif byte != _PLUS or in_number:
+        elif (byte == _MINUS or byte == _PLUS) and not (in_number or sign):  # noqa: SIM109
+            sign = byte
+        else:
             return -1
     return n_lines

@@ -39,7 +39,7 @@ def read_matrix(
     labels: bool | None = None,
     variable: str | None = None,
 ) -> Matrix:
-    """Read a spreadsheet or a .npy, .npz, .mtx or .mat file; any other name is a CSV, TSV or whitespace table.
+    """Read a spreadsheet, .npy, .npz, .mtx or .mat file; any other name is a CSV, TSV or whitespace table.
 
     With `exact`, entries are Fractions (0.1 is 1/10, in binary files too) and none may be missing.
     `header` and `labels` say whether a table's first row and first column are names; by default they are

@@ -7,19 +7,19 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, TextIO
 
-OUTPUT_FILES = ("topics.csv", "words.csv", "mixtures.csv", "spectrum.csv", "model.npz", "report.html")
+OUTPUT_FILES = ("topics.csv", "words.csv", "mixtures.csv", "model.npz", "report.html")
 _FORMULA, _NEEDS_QUOTES = re.compile(r"\s*[-+=@]"), re.compile(r'[",;\t\r\n]')
 
 
 @contextmanager
-def staged(folder: Path, source: Path | None = None) -> Iterator[Path]:
-    """A hidden folder to write in. Its files move to `folder` only if all goes well, and never onto `source`."""
+def staged(folder: Path, *inputs: Path | None) -> Iterator[Path]:
+    """A hidden folder to write in. Its files move to `folder` if all goes well, but never onto `inputs`."""
     folder.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(prefix=".unfinished-", dir=folder) as stage:
         yield Path(stage)
         moves = {file: folder / file.name for file in Path(stage).iterdir()}
         for target in moves.values():
-            if source and target.exists() and target.samefile(source):
+            if target.exists() and any(source and target.samefile(source) for source in inputs):
                 raise ValueError(f"{target} is the input, and would be overwritten; choose another --out")
             if target.exists():
                 target.open("ab").close()  # a file that Excel has locked fails here, before any is replaced

@@ -32,7 +32,7 @@ def read_records(
             raise ValueError("the first row could be names or data; say which with --header or --no-header")
     elif column not in table:
         raise ValueError(f"it has no column {column!r}, only {', '.join(map(repr, table.columns[:20]))}")
-    texts = table.pop(column).fillna("").tolist()
+    texts = table.pop(column).astype(object).fillna("").tolist()
     return [" ".join(map(str, text)) if isinstance(text, list) else str(text) for text in texts], table
 
 
@@ -47,7 +47,7 @@ def _json_table(text: str) -> pd.DataFrame:
             value = json.loads(line, strict=False) if line.strip() else []
         except json.JSONDecodeError as error:
             raise ValueError(
-                f"line {number + error.lineno} is not a whole JSON record; the file may be truncated ({error.msg})"
+                f"line {number + error.lineno} is not JSON, or the file is truncated ({error.msg})"
             ) from error
         records += value if isinstance(value, list) else [value]
     return pd.json_normalize([record if isinstance(record, dict) else {"text": record} for record in records])

@@ -39,7 +39,7 @@ def text_rows(lines: list[str], separator: str, **dialect: Any) -> Iterator[Row]
 
 
 def sheet_rows(path: Path, sheet: str | None) -> list[Row]:
-    """The named sheet, or the only one that holds anything. Formulas give their saved values."""
+    """The named sheet, or the only one that holds more than a few lines of notes."""
     import pandas as pd
 
     with path.open("rb") as file:
@@ -52,7 +52,8 @@ def sheet_rows(path: Path, sheet: str | None) -> list[Row]:
     names = [name for name, table in book.items() if table.size]
     if not names:
         raise ValueError("the spreadsheet is empty")
-    if sheet not in names and (sheet is not None or len(names) > 1):
+    tables = [name for name in names if book[name].shape[1] > 1 or len(book[name]) > 10] or names
+    if sheet not in names and (sheet is not None or len(tables) > 1):
         raise ValueError(f"choose a sheet with --sheet; it has {', '.join(map(repr, names))}")
-    cells = book[sheet or names[0]].to_numpy().tolist()
+    cells = book[sheet or tables[0]].to_numpy().tolist()
     return [(number, [str(cell).strip() for cell in row]) for number, row in enumerate(cells, 1)]

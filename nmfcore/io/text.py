@@ -2,7 +2,7 @@
 
 from array import array
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from ..corpus import Corpus, Tokenizer
 from .decode import read_text
+from .pieces import AT_PUNCTUATION, AT_SPACES, count_pieces
 from .stop_words import by_language
 
 MAX_WORDS = 30_000
@@ -25,27 +26,31 @@ def count_words(
     texts: Iterable[str],
     *,
     vocabulary: Iterable[str] | None = None,
-    tokenizer: Tokenizer | None = None,
+    model: Any = None,
     **pruning: Any,
 ) -> Corpus:
     """Count the words of each text. Every text gets a row, even if none of its words is kept.
 
-    With a `vocabulary`, exactly those words are counted. Otherwise stop words go, as do words in too few
-    documents to have a co-occurrence pattern (under 2, rising to under 10 from 10,000 documents), words in
-    over 90% of 100 or more documents, and all but the 30,000 commonest. `prune`'s options change these rules.
+    With a `vocabulary`, exactly those words are counted; with a fitted `model`, its words, by its tokenizer.
+    Otherwise stop words go, as do words in too few documents to have a co-occurrence pattern (under 2, rising
+    to under 10 from 10,000 documents), words in over 90% of 100 or more documents, and all but the 30,000
+    commonest. The options of `prune` change these rules.
     """
     if isinstance(texts, str):
         raise ValueError("texts must be a list of documents, not one string")
-    excerpts = []
+    if model is not None and (vocabulary := model.vocabulary_) is None:
+        raise ValueError("the model was fitted to counts with no vocabulary, so it cannot read text")
+    excerpts: list[str] = []
 
-    def split(text: str) -> list[str]:
+    def noted(text: str) -> str:
         if not isinstance(text, str):
             raise ValueError(f"document {len(excerpts)} must be a string; got {text!r:.40}")
         excerpts.append(text[:EXCERPT] + "…" * (len(text) > EXCERPT))
-        return text.split()
+        return text
 
-    # Splitting at spaces is cheap, and leaves the tokenizer each distinct piece to look at once.
-    piece_counts, pieces = _tally(texts, split)
+    tokenizer = model and model.tokenizer_
+    table = AT_PUNCTUATION if tokenizer is None or tokenizer.is_built_in else AT_SPACES
+    piece_counts, pieces = count_pieces(map(noted, texts), table)
     tokenizer = tokenizer or Tokenizer.suited_to(pieces)
     spellings, words = _tally(pieces, tokenizer)
     corpus = Corpus(piece_counts @ spellings, words, tokenizer=tokenizer, excerpts=excerpts)
@@ -105,7 +110,7 @@ def prune(
         useful &= [word.lower() not in stops for word in words]
     if not useful.any():
         raise ValueError(
-            f"no word, stop words aside, recurs across the {D:,} document(s) as often as the pruning rules ask"
+            f"no word, stop words aside, recurs across the {D:,} document(s) within the pruning rules"
         )
     kept = np.flatnonzero(useful)
     kept = kept[np.sort(np.argsort(-spread[kept], kind="stable")[:max_words])]
@@ -122,9 +127,16 @@ def _stop_words(choice: str | Path | Iterable[str], corpus: Corpus) -> Iterable[
     lists = by_language()
     if name == "auto":
         tokens = dict(zip(np.asarray(corpus.vocabulary), corpus.counts.sum(axis=0).tolist(), strict=True))
-        covered = {stops: sum(tokens.get(word, 0) for word in stops) for stops in lists.values()}
-        best = max(covered, key=covered.__getitem__)
-        return lists["english"] | (best if covered[best] > 0.1 * sum(tokens.values()) else set())
+        english = lists["english"]
+        found = {
+            stops: [tokens[word] for word in stops - english if word in tokens] for stops in lists.values()
+        }
+        best = max(found, key=lambda stops: sum(found[stops]))
+        return (
+            english | best
+            if len(found[best]) > 3 and sum(found[best]) > 0.1 * sum(tokens.values())
+            else english
+        )
     if name != "none" and name not in lists:
         raise ValueError(
             f"stop words must be a file, auto, none or one of {', '.join(lists)}; got '{choice}'"
@@ -132,14 +144,13 @@ def _stop_words(choice: str | Path | Iterable[str], corpus: Corpus) -> Iterable[
     return lists.get(name, ())
 
 
-def _tally(
-    texts: Iterable[str], split: Callable[[str], list[str]]
-) -> tuple[sp.csr_array, NDArray[np.object_]]:
-    """A 1 for each part of each text, which a matrix product will add up, and the distinct parts."""
+def _tally(pieces: list[str], tokenizer: Tokenizer) -> tuple[sp.csr_array, NDArray[np.object_]]:
+    """A 1 for each word of each piece, which a matrix product will add up, and the distinct words."""
     columns: dict[str, int] = defaultdict(count().__next__)
     indices, starts = array("i"), array("i", [0])
-    for text in texts:
-        indices.fromlist(list(map(columns.__getitem__, split(text))))
+    for piece in pieces:
+        plain = len(piece) > 1 and piece.isascii() and piece.isalpha() and tokenizer.is_built_in
+        indices.extend(map(columns.__getitem__, (piece,) if plain else tokenizer(piece)))
         starts.append(len(indices))
-    matrix = sp.csr_array((np.ones(len(indices), np.int32), indices, starts), (len(starts) - 1, len(columns)))
+    matrix = sp.csr_array((np.ones(len(indices), np.int32), indices, starts), (len(pieces), len(columns)))
     return matrix, np.array(list(columns), dtype=object)

@@ -51,3 +51,11 @@ def test_bad_input_gets_one_line(tmp_path, text, options, cause):
     assert result.exit_code == 1
     assert cause in result.output
     assert result.output.count("\n") == 1
+
+
+def test_labels_are_written_with_the_factors(tmp_path):
+    (tmp_path / "M.csv").write_text(",a,b\nx,1/3,1\ny,1,3\n")
+    run(tmp_path / "M.csv", "--out", tmp_path)
+    A, W = (read_matrix(tmp_path / name, exact=True) for name in ("A.csv", "W.csv"))
+    assert (A.row_labels, W.column_labels) == (["x", "y"], ["a", "b"])
+    assert (3 * A.values @ W.values).tolist() == [[1, 3], [3, 9]]

@@ -18,7 +18,11 @@ def test_the_embedded_corpus_has_readable_topics():
 
 @pytest.mark.parametrize(
     ("arguments", "cause"),
-    [(["missing.txt"], "missing.txt"), (["-k", "99999"], "more than the data can support")],
+    [
+        (["missing.txt"], "missing.txt"),
+        (["-k", "many"], "auto or a whole number"),
+        (["-k", "99999"], "more than the data can support"),
+    ],
 )
 def test_bad_input_gets_one_line(arguments, cause):
     result = CliRunner().invoke(app, ["topics", *arguments])

@@ -125,11 +125,13 @@ def test_valid_utf8_is_never_taken_for_windows_1252(tmp_path_factory, odd, lengt
     assert read_text(path) == text
 
 
-@given(st.lists(st.text("abÉ 4-\n", max_size=30), min_size=1, max_size=6))
+@given(st.lists(st.text("abAÉ 4-_\n\xa0", max_size=30), min_size=1, max_size=6))
 def test_counts_equal_scikit_learns_with_the_same_tokenizer(texts):
     words = ["ab", "ba", "aa", "éa", "abé"]
     expected = CountVectorizer(analyzer=Tokenizer(), vocabulary=words).transform(texts).toarray()
-    assert count_words(texts, vocabulary=words).counts.toarray().tolist() == expected.tolist()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("nmfcore.io.pieces.BATCH", 20)
+        assert count_words(texts, vocabulary=words).counts.toarray().tolist() == expected.tolist()
 
 
 def test_endings_of_numbers_are_not_words():

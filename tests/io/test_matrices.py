@@ -1,6 +1,7 @@
 from fractions import Fraction
 
 import numpy as np
+import pandas as pd
 import pytest
 import scipy.io
 import scipy.sparse as sp
@@ -129,3 +130,37 @@ def test_what_numpy_writes_comes_back(tmp_path_factory, M, delimiter):
     path = tmp_path_factory.getbasetemp() / "round-trip.txt"
     np.savetxt(path, M, delimiter=delimiter)
     np.testing.assert_array_equal(read_matrix(path).values, M)
+
+
+@pytest.mark.parametrize(
+    "options", [{}, {"sep": "\t"}, {"sep": " ", "na_rep": "NA"}, {"sep": ";", "decimal": ","}]
+)
+@pytest.mark.parametrize("gap", [False, True])
+def test_a_long_table_from_pandas_comes_back(tmp_path, options, gap):
+    table = pd.DataFrame(
+        np.random.default_rng(0).random((40, 3)), [f"a, {i}" for i in range(40)], list("xyz")
+    )
+    table.iloc[30, 1] = np.nan if gap else 1
+    matrix = read(tmp_path, table.to_csv(**options))
+    np.testing.assert_array_equal(matrix.values, table)
+    assert (matrix.row_labels, matrix.column_labels) == (list(table.index), list("xyz"))
+
+
+@pytest.mark.parametrize(("end", "cause"), [("b,1", "line 31 has 2 cells"), ("Total,30,60", "totals")])
+def test_a_fault_far_down_is_found(tmp_path, end, cause):
+    with pytest.raises(ValueError, match=cause):
+        read(tmp_path, "a,1,1\n" * 30 + end)
+
+
+def test_a_spreadsheet_with_a_title_and_a_gap(tmp_path):
+    rows = [
+        ["Intake", "", "", ""],
+        [""] * 4,
+        ["food", "a", "b", "c"],
+        ["thé", 0.1, None, "1/4"],
+        ["x", 1200, 0.5, 3],
+    ]
+    pd.DataFrame(rows).to_excel(tmp_path / "m.xlsx", header=False, index=False)
+    matrix = read_matrix(tmp_path / "m.xlsx")
+    np.testing.assert_equal(matrix.values, [[0.1, np.nan, 0.25], [1200, 0.5, 3]])
+    assert (matrix.row_labels, matrix.column_labels) == (["thé", "x"], ["a", "b", "c"])
