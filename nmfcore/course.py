@@ -1,20 +1,23 @@
-"""Executing the course's notebooks."""
+"""Finding and executing the course's notebooks."""
 
 from __future__ import annotations
 
+import json
 import os
 import shutil
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from time import perf_counter
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
+
+from . import _paths
 
 if TYPE_CHECKING:
     from nbformat import NotebookNode
 
-FIGURE_FOLDER_VARIABLE = "NMFCORE_FIGURES"
+EXPORT_VARIABLE = "NMFCORE_EXPORT"  # tells a kernel which figures to write, how and where
 
 
 @dataclass(frozen=True)
@@ -25,14 +28,29 @@ class Outcome:
     failure: str | None  # the cell that failed and its traceback
 
 
+def notebooks() -> list[Path]:
+    return sorted(_paths.NOTEBOOKS.glob("[0-9][0-9]_*.ipynb"))
+
+
 def read_notebook(path: Path) -> NotebookNode:
     import nbformat
 
     return nbformat.read(path, as_version=4)
 
 
+def captions(path: Path) -> dict[str, str]:
+    """The name and caption of each figure in a notebook's stored outputs."""
+    cells = json.loads(path.read_bytes())["cells"]
+    pictures = [
+        out for cell in cells for out in cell.get("outputs", []) if "image/png" in out.get("data", {})
+    ]
+    names = ["".join(picture["data"]["text/plain"]).removeprefix("<Figure ")[:-1] for picture in pictures]
+    texts = [picture["metadata"].get("image/png", {}).get("alt") for picture in pictures]
+    return {name: text for name, text in zip(names, texts, strict=True) if text}
+
+
 def execute(
-    notebook: NotebookNode, *, figures: Path | None = None, on_cell: Callable[[], object] = tuple
+    notebook: NotebookNode, *, export: dict[str, Any] | None = None, on_cell: Callable[[], object] = tuple
 ) -> None:
     """Run a notebook in memory, in a fresh kernel of this Python and in an empty working folder."""
     from jupyter_client.kernelspec import KernelSpecManager
@@ -47,20 +65,32 @@ def execute(
     with tempfile.TemporaryDirectory() as folder:
         if os.name == "posix":  # a private socket file, so that no port is open to other users
             kernel.transport, kernel.ip = "ipc", str(Path(folder, "kernel"))
-        environment = {**os.environ, FIGURE_FOLDER_VARIABLE: str(figures or "")}
+        environment = {**os.environ, EXPORT_VARIABLE: json.dumps(export) if export else ""}
         client.execute(cwd=folder, env=environment, cleanup_kc=True)
 
 
-def reproduce(path: Path, figures: Path, *, on_cell: Callable[[], object] = tuple) -> Outcome:
-    """Run one notebook, leaving its file as it is. If every check passes, put its figures in `figures`."""
+def reproduce(
+    path: Path,
+    figures: Path,
+    *,
+    formats: Sequence[str] = ("svg",),
+    style: str = "slides",
+    only: Collection[str] = (),
+    on_cell: Callable[[], object] = tuple,
+) -> Outcome:
+    """Run one notebook, leaving its file as it is.
+
+    If every check passes, put its figures, or `only` those named, in the folder `figures`.
+    """
     from nbclient.exceptions import CellExecutionError, DeadKernelError
 
     start = perf_counter()
     with tempfile.TemporaryDirectory() as folder:
+        export = {"folder": folder, "formats": list(formats), "style": style, "only": list(only)}
         try:
-            execute(read_notebook(path), figures=Path(folder), on_cell=on_cell)
+            execute(read_notebook(path), export=export, on_cell=on_cell)
         except (CellExecutionError, DeadKernelError) as error:
             return Outcome(path.stem, perf_counter() - start, 0, str(error))
         figures.mkdir(parents=True, exist_ok=True)
-        drawn = [shutil.copy(figure, figures) for figure in Path(folder).iterdir()]
+        drawn = {Path(shutil.copy(figure, figures)).stem for figure in Path(folder).iterdir()}
     return Outcome(path.stem, perf_counter() - start, len(drawn), None)

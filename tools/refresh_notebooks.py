@@ -1,12 +1,18 @@
 """Execute notebooks and store their outputs, in the form that is committed.
 
-uv run python tools/refresh_notebooks.py notebooks/07_anchor_words.ipynb
+uv run python tools/refresh_notebooks.py [--keep-outputs] notebooks/07_anchor_words.ipynb
 """
 
-import sys
+import base64
+import re
+import struct
+from math import ceil
 from pathlib import Path
+from typing import Annotated
 
 import nbformat
+import typer
+from nbformat import NotebookNode
 
 from nmfcore import course
 
@@ -15,21 +21,91 @@ METADATA = {
     "language_info": {"name": "python", "pygments_lexer": "ipython3"},
 }
 
+# nbconvert's own sizes cut off long lines, and push a picture off the slide with the code that draws it.
+DECK_STYLE = """<style> /* Used only by jupyter nbconvert --to slides */
+.reveal { --jp-code-font-size: 14px; --jp-content-font-size1: 19px; --jp-ui-font-size1: 17px; }
+.reveal .jp-InputPrompt, .reveal .jp-OutputPrompt, .reveal .jp-Collapser { display: none; }
+.reveal .jp-CodeCell:has(img) .jp-Cell-inputWrapper { display: none; }
+.reveal .jp-RenderedImage img { display: block; margin: auto; max-height: 520px; width: auto; }
+.reveal section section { max-height: 700px; overflow-y: auto; }
+</style>"""
+SLIDE_WIDTH, SLIDE_HEIGHT = 930, 690  # pixels
 
-def refresh(path: Path) -> None:
-    notebook = course.read_notebook(path)
-    course.execute(notebook)
+
+def refresh(
+    paths: list[Path],
+    keep_outputs: Annotated[bool, typer.Option(help="Do not execute: only the prose has changed.")] = False,
+) -> None:
+    for path in paths:
+        notebook = course.read_notebook(path)
+        if not keep_outputs:
+            course.execute(notebook)
+        tidy(notebook)
+        nbformat.write(notebook, path)
+
+
+def tidy(notebook: NotebookNode) -> None:
     notebook.metadata = nbformat.from_dict(METADATA)
-    for number, cell in enumerate(notebook.cells):
+    cells = [part for cell in notebook.cells if cell.cell_type != "raw" for part in split_at_headings(cell)]
+    hidden = {"jupyter": {"source_hidden": True}}
+    style = nbformat.v4.new_raw_cell(DECK_STYLE, metadata={"raw_mimetype": "text/html", **hidden})
+    notebook.cells = [*cells, style]
+    for number, (cell, kind) in enumerate(zip(notebook.cells, [*slide_types(cells), "-"], strict=True)):
         cell.id = f"cell-{number}"
-        if "solution" in cell.metadata.get("tags", []):
-            cell.metadata["jupyter"] = {"source_hidden": True}
+        cell.metadata["slideshow"] = {"slide_type": kind}
+        if is_solution(cell):
+            cell.metadata.update(hidden)
         for output in cell.get("outputs", []):
             # Without its kernel a widget is an error message; the still picture beside it remains.
             output.get("data", {}).pop("application/vnd.jupyter.widget-view+json", None)
-    nbformat.write(notebook, path)
+
+
+def is_solution(cell: NotebookNode) -> bool:
+    return "solution" in cell.metadata.get("tags", [])
+
+
+def split_at_headings(cell: NotebookNode) -> list[NotebookNode]:
+    """A slide can begin only where a cell does."""
+    parts = re.split(r"\n\n(?=#{2,3} )", cell.source)
+    if cell.cell_type == "code" or len(parts) == 1:
+        return [cell]
+    return [nbformat.v4.new_markdown_cell(part) for part in parts]
+
+
+def slide_types(cells: list[NotebookNode]) -> list[str]:
+    """A heading starts a slide, and what no longer fits a subslide. Solutions are the speaker's notes."""
+    setup = next((cell for cell in cells if cell.cell_type == "code"), None)
+    kinds, used = [], 0.0
+    for cell in cells:
+        if cell is setup or is_solution(cell):
+            kinds.append("skip" if cell is setup else "notes")
+            continue
+        if cell.cell_type == "markdown" and re.match(r"#{1,3} ", cell.source):
+            kinds.append("slide")
+        else:
+            kinds.append("subslide" if used + height(cell) > SLIDE_HEIGHT else "-")
+        used = height(cell) + (used if kinds[-1] == "-" else 0)
+    return kinds
+
+
+def height(cell: NotebookNode) -> float:
+    """About how many pixels a cell takes under DECK_STYLE."""
+    if cell.cell_type == "markdown":
+        return 10 + sum(map(paragraph_height, cell.source.split("\n\n")))
+    printed = sum(len(output.get("text", "").splitlines()) for output in cell.outputs)
+    pictures = [output.data["image/png"] for output in cell.outputs if "image/png" in output.get("data", {})]
+    sizes = [struct.unpack(">16x2I", base64.b64decode(png[:32])) for png in pictures]  # PNG's header
+    drawn = sum(min(520, rows, rows * SLIDE_WIDTH / columns) for columns, rows in sizes)
+    return 50 + 18.5 * printed + (drawn or 18.5 * len(cell.source.splitlines()))
+
+
+def paragraph_height(text: str) -> float:
+    if text.startswith(("#", "$$")):
+        return 85
+    shown = re.sub(r"\\[a-z]+|\]\(.*?\)|[$*`{}^_]", "", text)
+    lines = [ceil(len(item) / 98) for item in re.split(r"\n(?=\||- |\d\. )", shown)]
+    return 20 + (36 if text.startswith("|") else 31) * sum(lines)
 
 
 if __name__ == "__main__":
-    for name in sys.argv[1:]:
-        refresh(Path(name))
+    typer.run(refresh)

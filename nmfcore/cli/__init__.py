@@ -2,9 +2,11 @@
 
 import typer
 
+from .apply import apply
 from .factor import factor
+from .lab import lab
 from .rank import rank
-from .reproduce import reproduce
+from .reproduce import figures, reproduce
 from .topics import topics
 
 app = typer.Typer(
@@ -14,5 +16,6 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (reproduce, topics, factor, rank):
+app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(lab)
+for command in (reproduce, figures, topics, apply, factor, rank):
     app.command()(command)

@@ -5,7 +5,13 @@ from matplotlib.figure import Figure
 
 from .style import TRUTH, method_style, subplots
 
-_LABEL_OFFSETS = {"nmfcore": (-10, 10), "MALLET": (0, 9), "tomotopy": (-38, -4), "scikit-learn": (10, -20)}
+_LABEL_OFFSETS = {
+    "anchors only": (24, -20),
+    "nmfcore": (-10, 10),
+    "MALLET": (0, 9),
+    "tomotopy": (-38, -4),
+    "scikit-learn": (10, -20),
+}
 
 
 def score_against_time(table: pd.DataFrame) -> Figure:

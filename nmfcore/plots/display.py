@@ -1,5 +1,6 @@
 """Showing figures in a notebook, and writing them to disk when the course is being reproduced."""
 
+import json
 import os
 from collections.abc import Callable
 from io import BytesIO
@@ -8,13 +9,14 @@ from typing import Any
 
 from matplotlib.figure import Figure
 
-from ..course import FIGURE_FOLDER_VARIABLE
+from ..course import EXPORT_VARIABLE
+from .export import write
 
 
 def show(figure: Figure, name: str, caption: str) -> None:
     """Show a figure. `name` starts with the notebook's number; the caption is also its alt text.
 
-    Only under `nmfcore reproduce` is it written to disk too, as NAME.svg.
+    Only under `nmfcore reproduce` and `nmfcore figures` is it written to disk too.
     """
     _publish(_write_and_render(figure, name, caption), name, caption)
 
@@ -45,9 +47,9 @@ def _render(figure: Figure) -> bytes:
 
 
 def _write_and_render(figure: Figure, name: str, caption: str) -> bytes:
-    if folder := os.environ.get(FIGURE_FOLDER_VARIABLE):
-        metadata = {"Date": None, "Creator": None, "Description": caption}
-        figure.savefig(Path(folder, f"{name}.svg"), dpi=150, metadata=metadata)
+    export = json.loads(os.environ.get(EXPORT_VARIABLE) or "{}")
+    if export and name in (export["only"] or [name]):
+        write(figure, Path(export["folder"], name), caption, export["formats"], export["style"])
     return _render(figure)
 
 

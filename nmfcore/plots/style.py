@@ -36,7 +36,6 @@ _STYLE: dict[Any, Any] = {
     "image.cmap": "cividis",
     "legend.frameon": False,
     "lines.linewidth": 2,
-    "svg.hashsalt": "nmfcore",  # with no date, this makes a figure's bytes repeat
 }
 
 

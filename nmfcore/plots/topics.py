@@ -20,6 +20,7 @@ def word_bars(ax: Axes, weights: Floats, vocabulary: NDArray[Any], n: int = 10) 
     ax.barh(list(vocabulary[shown]), weights[shown], color=np.where(weights[shown] < 0, VERMILION, BLUE))
     ax.axvline(0, color="black", linewidth=0.8)
     ax.invert_yaxis()
+    ax.locator_params(axis="x", nbins=3)
     ax.tick_params(axis="y", length=0)
     ax.spines["left"].set_visible(False)
     return ax
