@@ -22,6 +22,10 @@ def minimum_volume(Y: NDArray[Any], p: Floats, penalty: float, *, max_steps: int
     """
     if not 0 < penalty < np.inf:
         raise ValueError(f"penalty must be a positive number; got {penalty}")
+    if Y.ndim != 2 or not np.isfinite(Y).all():
+        raise ValueError("Y must be a finite matrix")
+    if p.shape != (len(Y),) or not np.all(p >= 0) or np.count_nonzero(p) < Y.shape[1]:
+        raise ValueError(f"p must hold {len(Y)} row sums >= 0, of which {Y.shape[1]} or more are positive")
     r, roots = Y.shape[1], np.sqrt(p / p.sum())
     X = np.linalg.qr(Y / np.where(p > 0, roots, np.inf)[:, None])[
         0

@@ -1,0 +1,101 @@
+"""Pictures for the methods that need no anchors. With three topics, words and documents lie in a triangle."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from numpy.typing import ArrayLike, NDArray
+
+from .style import BLUE, GREEN, GREY, ORANGE, PURPLE, SKY, TRUTH, VERMILION, subplots
+
+Floats = NDArray[np.float64]
+COLOURS = [BLUE, VERMILION, GREEN, ORANGE, PURPLE, SKY]
+_CORNERS = np.array([[0, 0], [1, 0], [0.5, 0.75**0.5]])
+
+
+def plane(weights: ArrayLike) -> Floats:
+    """Rows of weights on three topics, as the x and the y of points in the true triangle."""
+    rows = np.asarray(weights, dtype=float)
+    return (rows / rows.sum(axis=1, keepdims=True) @ _CORNERS).T
+
+
+def draw_triangle(ax: Axes, weights: ArrayLike, title: str = "", *, s: float = 22, c: str = GREY) -> Axes:
+    """The true triangle, dashed, with a point for each row of `weights`."""
+    ax.plot(*_CORNERS[[0, 1, 2, 0]].T, **TRUTH)
+    x, y = plane(weights)
+    ax.scatter(x, y, s=s, c=c, linewidths=0, zorder=3)
+    ax.set(aspect="equal", title=title)
+    ax.set_axis_off()
+    return ax
+
+
+def draw_estimate(ax: Axes, corners: ArrayLike, colour: str, label: str) -> Axes:
+    """An estimated triangle, from its corners' weights on the true topics."""
+    ax.fill(*plane(corners), facecolor=(colour, 0.12), edgecolor=colour, linewidth=2, label=label)
+    return ax
+
+
+def draw_faces(ax: Axes, weights: Floats, faces: Sequence[NDArray[np.intp]], corners: Floats) -> Axes:
+    """The rows of each filled face, the line through them, and the `corners` where the lines meet."""
+    draw_triangle(ax, weights)
+    for rows, colour in zip(faces, COLOURS, strict=False):
+        points = plane(weights[rows])
+        centre = points.mean(axis=1, keepdims=True)
+        along = points[:, -1:] - points[:, :1]
+        line = centre + along / np.linalg.norm(along) * [-0.62, 0.62]
+        ax.plot(*line, color=colour, alpha=0.6, linewidth=3, zorder=1)
+        ax.plot(*points, "o", color=colour, zorder=4)
+    ax.plot(*plane(corners), "k*", markersize=15, zorder=5)
+    return ax
+
+
+def gallery(models: Mapping[str, tuple[Floats, Floats]]) -> Figure:
+    """For each named model, the rows of A above some documents' mixtures."""
+    figure, axes = subplots(2, len(models), size=(11, 4.3))
+    for (above, below), (name, (A, theta)) in zip(axes.T, models.items(), strict=True):
+        draw_triangle(above, A, name, c=BLUE, s=16)
+        draw_triangle(below, theta[:300], c=VERMILION, s=5)
+    return figure
+
+
+def error_curves(ax: Axes, x: ArrayLike, errors: Mapping[str, Any], **labels: Any) -> Axes:
+    """Each method's median error against x, with its range shaded. `errors[name]` is (len(x), runs)."""
+    for (name, runs), colour, marker in zip(errors.items(), COLOURS, "osD", strict=False):
+        ax.plot(x, np.median(runs, axis=1), color=colour, marker=marker, label=name)
+        ax.fill_between(x, np.min(runs, axis=1), np.max(runs, axis=1), color=colour, alpha=0.15, linewidth=0)
+    ax.set(ylabel=r"$\ell_1$ error", ylim=(0, None), **labels)
+    if len(errors) > 1:
+        ax.legend()
+    return ax
+
+
+def error_table(errors: Floats, methods: Sequence[str], kinds: Sequence[str]) -> Figure:
+    """`errors` (methods x kinds x runs) as shaded medians, with their ranges beneath."""
+    figure, ax = subplots(size=(10, 5.6))
+    medians = np.median(errors, axis=2)
+    shading = ax.imshow(medians, vmin=0, vmax=0.7, cmap="cividis_r", aspect="auto")
+    for (row, column), median in np.ndenumerate(medians):
+        runs, ink = errors[row, column], "black" if median < 0.33 else "white"
+        ax.text(column, row - 0.12, f"{median:.2f}", ha="center", va="center", color=ink, size=14)
+        spread = f"{runs.min():.2f}–{runs.max():.2f}"
+        ax.text(column, row + 0.25, spread, ha="center", va="center", color=ink, size=10)
+    ax.set_xticks(range(len(kinds)), kinds)
+    ax.set_yticks(range(len(methods)), methods)
+    ax.tick_params(length=0, labeltop=True, labelbottom=False)
+    ax.spines[:].set_visible(False)
+    figure.colorbar(shading, label=r"$\ell_1$ error per topic", extend="max")
+    return figure
+
+
+def recorded_errors(table: Any) -> Figure:
+    """Error and time of each method in a recorded table: bars for medians, and a tick for each seed."""
+    table = table.dropna(subset="seconds")
+    medians = table.groupby("method")[["l1_mean", "seconds"]].median().sort_values("l1_mean", ascending=False)
+    figure, axes = subplots(1, 2, size=(10, 4.2), sharey=True)
+    for ax, column, label in zip(axes, medians, [r"$\ell_1$ error per topic", "time (s)"], strict=True):
+        ax.barh(medians.index, medians[column], color=BLUE, height=0.6)
+        ax.plot(table[column], table["method"], "k|", markersize=12)
+        ax.set_xlabel(label)
+    return figure
