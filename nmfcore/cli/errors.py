@@ -14,5 +14,10 @@ def one_line_errors() -> Iterator[None]:
     except BrokenPipeError:
         raise  # the reader, such as `head`, has had enough; Typer ends quietly
     except (ValueError, OSError, MemoryError) as error:
-        typer.echo(f"error: {' '.join(str(error).split())}", err=True)
+        message = (
+            f"{error.filename}: {error.strerror}"
+            if isinstance(error, OSError) and error.filename
+            else str(error)
+        )
+        typer.echo(f"error: {' '.join(message.split()) or 'out of memory'}", err=True)
         raise typer.Exit(1) from error

@@ -1,7 +1,7 @@
 """`nmfcore topics`."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -59,6 +59,7 @@ def topics(
     ] = None,
 ) -> None:
     """Print each topic's anchor, share and top words."""
+    from ..io.decode import naming
     from ..io.output import staged
     from ..io.shards import Shards, is_sharded
     from ..io.text import prune
@@ -71,6 +72,8 @@ def topics(
     }
     name, shards = str(path or "State of the Union addresses"), None
     with one_line_errors():
+        if out and out.is_file():
+            raise ValueError(f"--out names a folder, but {out} is a file")
         model = _model(k, anchors, refine, seed)
         if path and is_sharded(path):
             if any(rule is not None for rule in pruning.values()):
@@ -89,7 +92,7 @@ def topics(
         if out:
             with staged(out):  # a folder that cannot be written to should fail before a long fit
                 pass
-        with _cluster(scheduler):
+        with _cluster(scheduler), naming(path) if path and not shards else nullcontext():
             corpus = shards.corpus() if shards else corpus
             model.fit(corpus)
 

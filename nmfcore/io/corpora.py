@@ -22,7 +22,7 @@ Vocabulary = str | Path | Iterable[str] | None
 _COUNT_KINDS = (".npz", ".mtx", ".mm", *pairs.LDA_C, *pairs.SVMLIGHT)
 # Read as lines of prose, these would give topics of markup and column names.
 _NOT_PROSE = {".doc", ".docx", ".odt", ".pdf", ".rtf", ".zip", ".png", ".jpg", ".jpeg", ".gif"}
-_NOT_PROSE |= {*records.KINDS, *arrays.KINDS}
+_NOT_PROSE |= set(arrays.KINDS)
 _SYSTEM_FILES = {"thumbs.db", "desktop.ini", "__macosx"}
 
 
@@ -54,17 +54,18 @@ def read_corpus(
     path = Path(path).expanduser()
     words = read_vocabulary(vocabulary)
     texts: Iterable[str]
+    path.stat()  # a missing file is named as such, whatever its ending
     if path.is_dir():
         path = _only_corpus_in(path) or path
     with naming(path):
-        if path.is_dir():
-            files = visible_files(path)
-            texts = map(_read_prose, files)
-            metadata = pd.DataFrame({"file": [file.relative_to(path).as_posix() for file in files]})
-        elif kind_of(path) in records.KINDS and not _is_uci(path):
+        if kind_of(path) in records.KINDS and path.is_file() and not _is_uci(path):
             texts, metadata = records.read_records(path, column, sheet, header)
         elif column is not None:
             raise ValueError(f"only a table has columns, and its name must end in {', '.join(records.KINDS)}")
+        elif path.is_dir():
+            files = visible_files(path)
+            texts = map(_read_prose, files)
+            metadata = pd.DataFrame({"file": [file.relative_to(path).as_posix() for file in files]})
         elif holds_counts(path):
             words = words or vocabulary_beside(path)
             if words is None and model is not None:  # then the columns must be the model's
@@ -160,6 +161,8 @@ def _only_corpus_in(folder: Path) -> Path | None:
 
 
 def _read_prose(path: Path) -> str:
+    if kind_of(path) in records.KINDS:
+        raise ValueError(f"{path}: this is a table; name it in place of its folder, or move it out")
     if kind_of(path) in _NOT_PROSE:
         raise ValueError(f"{path}: a document cannot be read from this kind of file; save it as plain text")
     return read_text(path)

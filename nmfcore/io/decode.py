@@ -32,7 +32,7 @@ def best_decoding(data: bytes) -> charset_normalizer.CharsetMatch | None:
 
 def read_start(path: Path) -> tuple[str, str]:
     """The first few lines, and their codec. Nothing if the cut splits a letter; files of counts have few."""
-    with open_bytes(path) as file:
+    with naming(path), open_bytes(path) as file:
         match = best_decoding(file.read(4096))
     return (StringIO(str(match), newline=None).read(), match.encoding) if match else ("", "")
 

@@ -183,9 +183,11 @@ def _has_decimal_commas(body: list[Row], delimiter: str) -> bool:
     text = "\n".join("\n".join(cells) for _, cells in body)
     mark = "." if delimiter == ";" else ","
     if mark in text:
-        marked = [(number, cell) for number, cells in body for cell in cells if mark in cell]
+        marked = [
+            (number, cell) for number, cells in body for cell in cells if mark in cell and not _is_text(cell)
+        ]
         grouped = re.compile(rf"[1-9]\d{{0,2}}([{mark}]\d{{3}})+")
-        if ("," in text and "." in text) or all(grouped.fullmatch(cell) for _, cell in marked):
+        if marked and (("," in text and "." in text) or all(grouped.fullmatch(cell) for _, cell in marked)):
             raise ValueError(
                 f"line {marked[0][0]}: {mark!r} in {marked[0][1]!r} could mark decimals or thousands; "
                 "save the numbers with commas between them, decimal points and no thousands separators"

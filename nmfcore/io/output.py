@@ -46,7 +46,7 @@ def csv_cells(values: Iterable[Any]) -> str:
 
 def write_rows(file: TextIO, labels: Iterable[Iterable[Any]], numbers: Any, form: str = "%s") -> None:
     """Lines of some labels and then a row of numbers."""
-    line = "%s" + f",{form}" * numbers.shape[1] + "\r\n"
+    line = "%s" + f",{form}" * numbers.shape[1] + "\n"
     file.writelines(
         line % (csv_cells(label), *row.tolist()) for label, row in zip(labels, numbers, strict=True)
     )
@@ -56,5 +56,5 @@ def write_table(
     path: Path, names: Iterable[Any], labels: Iterable[Iterable[Any]], numbers: Any, form: str = "%s"
 ) -> None:
     with open_csv(path) as file:
-        file.write(csv_cells(names) + "\r\n")
+        file.write(csv_cells(names) + "\n")
         write_rows(file, labels, numbers, form)

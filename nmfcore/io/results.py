@@ -104,12 +104,14 @@ def write_mixtures(
             continue
         by_word = part.vocabulary is not None and model.vocabulary_ is not None
         counts = part.counts_of(_words(model)) if by_word else sp.csr_array(part.counts)
+        if counts.shape[1] != (V := model.n_features_in_):
+            raise ValueError(f"the counts have {counts.shape[1]:,} words, but the model has {V:,}")
         mixtures = model.transform(part)
         about = {} if part.metadata is None else part.metadata.astype(object).fillna("").to_dict("list")
         if first == 0:
             ours = ["document", "tokens", *_topic_names(model)]
             theirs = [f"{name} (input)" if name in ours else name for name in about]
-            file.write(csv_cells([ours[0], *theirs, *ours[1:]]) + "\r\n")
+            file.write(csv_cells([ours[0], *theirs, *ours[1:]]) + "\n")
         labels = zip(range(first + 1, first + n + 1), *about.values(), strict=True)
         write_rows(file, labels, np.column_stack([counts.sum(axis=1, dtype=float), mixtures]), "%.7g")
         first += n
