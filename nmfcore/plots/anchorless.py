@@ -25,7 +25,7 @@ def draw_triangle(ax: Axes, weights: ArrayLike, title: str = "", *, s: float = 2
     """The true triangle, dashed, with a point for each row of `weights`."""
     ax.plot(*_CORNERS[[0, 1, 2, 0]].T, **TRUTH)
     x, y = plane(weights)
-    ax.scatter(x, y, s=s, c=c, linewidths=0, zorder=3)
+    ax.scatter(x, y, s=s, c=c, linewidths=0, zorder=3, rasterized=len(x) > 100)
     ax.set(aspect="equal", title=title)
     ax.set_axis_off()
     return ax

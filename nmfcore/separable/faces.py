@@ -49,9 +49,11 @@ def face_intersect(M: Any, r: int, *, eps: float = 0.0) -> FaceFactorization:
 
     filled = _filled_faces(X, eps)
     corners = _intersections(list(filled.values()), r, eps)
-    anchors = farthest_points(_off(X, np.linalg.qr(corners.T)[0]), r - len(corners))
-    W = np.vstack([corners, X[anchors]]) * spread @ right[:r]
-    W = np.maximum(W / W.sum(axis=1, keepdims=True), 0)
+    corners *= np.sign(corners * spread @ right[:r].sum(axis=1))[:, None]
+    # Noise can make a false face, whose corners cut off rows that SPA alone would have kept inside.
+    if _complete(X, corners)[1] > _complete(X, corners[:0])[1] + eps:
+        corners = corners[:0]
+    W = np.maximum(_complete(X, corners)[0] * spread @ right[:r], 0)
     W /= W.sum(axis=1, keepdims=True)
     A = mixture_weights(W @ W.T, M @ W.T, convex=False)
     return FaceFactorization(A, W, [used[list(members)] for members in filled], len(corners))
@@ -76,7 +78,7 @@ def _filled_faces(X: Floats, eps: float) -> dict[tuple[int, ...], Floats]:
                 _, extents, axes = np.linalg.svd(X[members], full_matrices=False)
                 face = axes[extents > 3 * eps * np.sqrt(len(members))][:dimension].T
             if face.shape[1] > 1 and len(members) > face.shape[1] + 1:
-                filled[tuple(members)] = face
+                filled[tuple(members.tolist())] = face
     return {members: filled[members] for members in sorted(filled, key=len, reverse=True)}
 
 
@@ -111,6 +113,13 @@ def _intersections(faces: list[Floats], r: int, eps: float) -> Floats:
             corners.append(part[:, 0])
         known = vectors[:, values > eps]
     return np.reshape(corners, (-1, r))
+
+
+def _complete(X: Floats, corners: Floats) -> tuple[Floats, float]:
+    """The corners with SPA's choice of the missing vertices, and how far the worst row lies outside them."""
+    anchors = farthest_points(_off(X, np.linalg.qr(corners.T)[0]), X.shape[1] - len(corners))
+    Z = np.vstack([corners, X[anchors]])
+    return Z, np.linalg.norm(X - mixture_weights(Z @ Z.T, X @ Z.T, convex=False) @ Z, axis=1).max()
 
 
 def _off(points: Floats, span: Floats) -> Floats:

@@ -26,11 +26,13 @@ class CatchwordFit:
 def tsvd(counts: Any, K: int, *, seed: int = 0) -> CatchwordFit:
     """Cluster the documents (rows) by dominant topic, find catchwords, and average the purest documents.
 
-    The constants are those of the authors' code, and suit topics of about equal size.
+    The constants suit topics of about equal size. Unlike the moment methods, this needs the counts in memory.
     """
     counts = as_counts(counts)
     lengths = counts.sum(axis=1, dtype=float)
     counts, lengths = counts[lengths > 0], lengths[lengths > 0]
+    if not len(lengths):
+        raise ValueError("every document is empty")
     check_n_topics(K, min(counts.shape))
     F, per_topic = sp.diags_array(1 / lengths, dtype=np.float32) @ counts, len(lengths) / K
     clusters = _cluster(threshold(F * float(lengths.mean()), per_topic / 2), K, seed)
