@@ -76,6 +76,11 @@ def _update(
                     theta = load(work, THETA, k)
                     pa, pb = pa + theta * load(A, a, k), pb + theta * load(A, b, k)
                     pc, pe = pc + theta * load(A, c, k), pe + theta * load(A, e, k)
+                    if collect:
+                        prefetch(sums, a, k)
+                        prefetch(sums, b, k)
+                        prefetch(sums, c, k)
+                        prefetch(sums, e, k)
                 ua = counts[j] / total(pa)
                 ub = counts[j + 1] / total(pb) if j + 1 < end else zero
                 uc = counts[j + 2] / total(pc) if j + 2 < end else zero

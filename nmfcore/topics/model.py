@@ -21,6 +21,7 @@ from .cooccurrence import CooccurrenceOperator
 from .how_many import count_topics
 from .refine import can_refine, refine_topics, require_memory, surplus_topics
 from .spectral import anchor_topics
+from .start import starting_topics
 from .streaming import whole_rows
 
 Mask = NDArray[np.bool_]
@@ -81,13 +82,16 @@ class TopicModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
                 hidden = True  # a fit this quick needs no widget in a notebook
 
             with tqdm(total=1 + n_passes, desc="topics", unit="pass", disable=hidden, leave=False) as bar:
+                anchors, blend = np.arange(0), 0.0
                 if groups:
                     anchors, tokens = WordSpace(Q, K + surplus, rng).topics(groups, K, surplus)
+                elif n_passes:
+                    tokens, blend = starting_topics(Q, K, surplus=surplus, rng=rng)
                 else:
-                    anchors, tokens = anchor_topics(Q, K, surplus=surplus, rng=rng)
+                    anchors, tokens = anchor_topics(Q, K, rng=rng)
                 bar.update()
                 if n_passes:
-                    tokens = refine_topics(Q, tokens, K, n_passes, bar.update, pinned=groups)
+                    tokens = refine_topics(Q, tokens, K, n_passes, bar.update, pinned=groups, blend=blend)
                     purest = purest_words(tokens, anchor_candidates(Q.spread, Q.n_documents, K))
                     anchors = np.r_[anchors[: len(groups)], purest[len(groups) :]]
         return self._keep(anchors, tokens, used)

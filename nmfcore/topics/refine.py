@@ -21,8 +21,10 @@ from .._memory import require
 from .blocks import Block, Blocks
 from .cooccurrence import CooccurrenceOperator
 from .estep import Matrix, Rule, e_step
+from .recover import dirichlet_alpha, topic_cooccurrence
 
 _DOCUMENT_MOMENTUM, _TOPIC_MOMENTUM = 0.4, 0.6
+_BLENDED = 0.25
 
 
 def can_refine(Q: CooccurrenceOperator) -> bool:
@@ -53,20 +55,20 @@ def refine_topics(
     n_passes: int,
     on_pass: Callable[[], object] = tuple,
     pinned: Sequence[NDArray[np.intp]] = (),
+    blend: float = 0.0,
 ) -> NDArray[np.float64]:
     """Improve the topics A (V x K or wider) on the documents behind Q, and keep K of them.
 
     `pinned` has some words for each of the first topics. These stay first, and own their words.
+    `blend` is the `blended_alpha` of A.
     Returns the smoothed number of tokens of each word in each topic (V x K).
     """
     # Where words come in bursts, a count is less evidence than it seems, and needs more smoothing.
     beta = 0.03 * Q.frequency.sum() / Q.spread.sum()
     # theta = max(N - 1.1 tokens, alpha). The floor lets topics back in, but must not swamp a short document.
-    alpha = _token_size(Q) * min(0.25, 0.025 * _company(Q) ** 0.5)
-    first, later = (
-        Rule(alpha, steps=5),
-        Rule(alpha, 1.1 * _token_size(Q) + alpha, momentum=_DOCUMENT_MOMENTUM),
-    )
+    token = _token_size(Q)
+    alpha = token * min(0.25, 0.025 * _company(Q) ** 0.5)
+    sparse = Rule(alpha, 1.1 * token + alpha, momentum=_DOCUMENT_MOMENTUM)
     size = A.shape[1]
     # EM never leaves a zero, so every topic starts with some of every word.
     tokens = _lanes.padded(
@@ -81,17 +83,34 @@ def refine_topics(
     for number, next_size in enumerate(_sizes(size, K, n_passes)):
         transfer = None
         if next_size < size:
-            survivors, transfer = _drop_redundant(tokens[:, :size], next_size, len(pinned))
+            survivors, *_ = transfer = _drop_redundant(tokens[:, :size], next_size, len(pinned))
             previous, tokens = _lanes.padded(previous[:, survivors]), _lanes.padded(tokens[:, survivors])
             size = next_size
+        if blend and number % 10 == 9:  # anchors that are not quite pure overstate it
+            blend = min(blend, blended_alpha(Q, tokens[:, :size]))
+        # Forcing sparse mixtures on blended documents would drag the topics towards the documents.
+        rule = sparse._replace(alpha=blend * token, discount=0.5 * token) if blend else sparse
         topics = _lanes.zeros(len(tokens), size)
         _m_step(tokens, previous, np.float32(_TOPIC_MOMENTUM), np.float32(beta), size, topics)
         topics[pinned_words] *= owners[:, : topics.shape[1]]
-        sums, states = Q.blocks.sweep(_pass, topics, later if number else first, transfer, states=states)
+        this_rule = rule if number else Rule(rule.alpha, steps=5)
+        sums, states = Q.blocks.sweep(_pass, topics, this_rule, transfer, states=states)
         sums *= topics
         previous, tokens = tokens if number else sums, sums
         on_pass()
     return tokens[:, :K].astype(float) + beta
+
+
+def blended_alpha(Q: CooccurrenceOperator, A: NDArray[Any]) -> float:
+    """The mean Dirichlet parameter that Q implies for the topics A, if documents blend many topics; else 0.
+
+    Real text gives under 0.05, and often a negative number, since words come in bursts.
+    """
+    try:
+        alpha = float(dirichlet_alpha(topic_cooccurrence(Q, A / A.sum(axis=0, dtype=float))).mean())
+    except ValueError:
+        return 0.0
+    return alpha if alpha > _BLENDED else 0.0
 
 
 def _token_size(Q: CooccurrenceOperator) -> float:
@@ -111,16 +130,16 @@ def _sizes(start: int, K: int, n_passes: int) -> list[int]:
     return np.round(start * (K / start) ** progress).astype(int).tolist()
 
 
-def _pass(
-    block: Block, N: Matrix | None, A: Matrix, rule: Rule, transfer: Matrix | None
-) -> tuple[Matrix, Matrix]:
+def _pass(block: Block, N: Matrix | None, A: Matrix, rule: Rule, transfer: Any) -> tuple[Matrix, Matrix]:
     if N is not None and transfer is not None:
-        N = N[:, : len(transfer)] @ transfer
+        survivors, dropped, heirs = transfer
+        N, moved = _lanes.padded(N.take(survivors, axis=1)), N.take(dropped, axis=1)
+        N += moved @ heirs
     return e_step(block, N, A, rule, collect=True)
 
 
-def _drop_redundant(tokens: Matrix, size: int, n_pinned: int) -> tuple[NDArray[np.intp], Matrix]:
-    """Drop topics one by one until `size` remain. Returns those, and a matrix that moves documents onto them.
+def _drop_redundant(tokens: Matrix, size: int, n_pinned: int) -> tuple[Any, Any, Matrix]:
+    """Drop topics one by one until `size` remain. Returns those, the dropped ones, and who inherits these.
 
     Square roots of topics are unit vectors. Regress one on all the others, and call the squared
     residual s: losing that topic costs roughly -log(1 - s) for each of its tokens.
@@ -136,9 +155,9 @@ def _drop_redundant(tokens: Matrix, size: int, n_pinned: int) -> tuple[NDArray[n
         heirs = (np.maximum(-precision[k], 0) ** 2 + 1e-12) * alive  # from the regression's coefficients
         heirs /= heirs.sum()
         mass += mass[k] * heirs
-        transfer += np.outer(transfer[:, k], heirs)
+        transfer[~alive] += np.outer(transfer[~alive, k], heirs)
         precision -= np.outer(precision[k], precision[k]) / precision[k, k]
-    return np.flatnonzero(alive), _lanes.padded(transfer[:, alive])
+    return np.flatnonzero(alive), np.flatnonzero(~alive), _lanes.padded(transfer[~alive][:, alive])
 
 
 @njit(cache=True, nogil=True, error_model="numpy")

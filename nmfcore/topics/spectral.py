@@ -36,16 +36,25 @@ def embed_words(multiply: Callable[[Any], Any], p: Floats, K: int, rng: np.rando
 
 
 def anchor_topics(
-    Q: CooccurrenceOperator, K: int, *, surplus: int = 0, rng: np.random.Generator
+    Q: CooccurrenceOperator, K: int, *, rng: np.random.Generator
 ) -> tuple[NDArray[np.intp], Floats]:
-    """K anchors and P(word, topic), V x K; with up to `surplus` more topics if the data has room."""
+    """K anchors and P(word, topic), V x K."""
+    return anchor_points(Q, word_points(Q, K, 0, rng), K)
+
+
+def word_points(Q: CooccurrenceOperator, K: int, surplus: int, rng: np.random.Generator) -> Floats:
+    """The words in K coordinates if the data has room for them, and in up to `surplus` more."""
     # In a tiny corpus Q may lack K positive eigenvalues. With self-pairs it has as many as the counts' rank.
     for multiply in (Q.matmat, Q.with_self_pairs):
         points = embed_words(multiply, Q.p, K + surplus, rng)
         if points.shape[1] >= K:
             break
+    return points
 
-    for candidates in (anchor_candidates(Q.spread, Q.n_documents, K + surplus), np.flatnonzero(Q.p)):
+
+def anchor_points(Q: CooccurrenceOperator, points: Floats, K: int) -> tuple[NDArray[np.intp], Floats]:
+    """`anchor_topics` for words that are already embedded, in K coordinates."""
+    for candidates in (anchor_candidates(Q.spread, Q.n_documents, K), np.flatnonzero(Q.p)):
         anchors = candidates[farthest_points(points[candidates], points.shape[1], tol=_NEGLIGIBLE)]
         if len(anchors) >= K:
             break

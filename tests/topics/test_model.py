@@ -10,6 +10,7 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 from threadpoolctl import threadpool_limits
 
 from nmfcore import Corpus, TopicModel, count_words, load_sotu
+from nmfcore.topics.generate import generate, lda
 from nmfcore.topics.scores import fold_in, held_out_likelihood, l1_error, match_topics
 
 THEMES = ["cat dog hamster parrot rabbit", "bond stock market dividend broker", "rain snow wind cloud storm"]
@@ -44,6 +45,19 @@ def test_very_short_and_very_long_documents(planted, length, D):
 def test_weights_of_any_scale_serve_as_counts(planted, scale):
     truth = planted(D=2000)
     assert l1_error(TopicModel(4).fit(scale * truth.counts).components_, truth.A.T) < 0.15
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize(
+    ("V", "evenness", "alpha", "length", "limit"),
+    [(40, 2, 0.03, 300, 0.03), (40, 2, 0.3, 300, 0.05), (300, 0.1, 1, 100, 0.2)],
+    ids=["alike", "alike and blended", "blended"],
+)
+def test_refinement_keeps_alike_topics_and_blended_documents_apart(seed, V, evenness, alpha, length, limit):
+    shared = np.random.default_rng(seed).dirichlet(np.full(V, evenness), 10)
+    truth = np.hstack([shared, np.diag(shared.max(axis=1))])
+    counts = generate(truth, lda(np.full(10, alpha)), 5000, length, seed=seed)
+    assert l1_error(TopicModel(10).fit(counts).components_, truth) < limit
 
 
 def test_refinement_predicts_real_text_better_than_anchors_and_unigrams():
