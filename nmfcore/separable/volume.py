@@ -3,12 +3,14 @@
 It is the true one if the rows are spread widely enough over its boundary. This is a local search.
 """
 
+from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import minimize
 
+from .._threads import thread_map
 from .greedy import Floats, farthest_points
 
 
@@ -27,20 +29,28 @@ def minimum_volume(Y: NDArray[Any], p: Floats, penalty: float, *, max_steps: int
     if p.shape != (len(Y),) or not np.all(p >= 0) or np.count_nonzero(p) < Y.shape[1]:
         raise ValueError(f"p must hold {len(Y)} row sums >= 0, of which {Y.shape[1]} or more are positive")
     r, roots = Y.shape[1], np.sqrt(p / p.sum())
-    X = np.linalg.qr(Y / np.where(p > 0, roots, np.inf)[:, None])[
-        0
-    ]  # orthonormal, so the search is well scaled
+    X, _ = np.linalg.qr(Y / np.where(p > 0, roots, np.inf)[:, None])  # so that the search is well scaled
     sums, Z = roots @ X, np.linalg.inv(X[farthest_points(X, r)])
     Z /= roots @ np.abs(X @ Z)
     X = X.astype(np.result_type(Y, np.float32))
+    slabs = np.array_split(X, 2 * -(-len(X) // 2048))
 
     def objective(flat: Floats, penalty: float) -> tuple[float, Floats]:
         Z = flat.reshape(r, r)
-        outside = np.minimum(X @ Z.astype(X.dtype), 0)
-        value = np.sum(sums @ Z) + penalty / 2 * float(np.vdot(outside, outside)) - np.linalg.slogdet(Z)[1]
-        return value, (sums[:, None] + penalty * (X.T @ outside) - np.linalg.inv(Z).T).ravel()
+        excess, push = 0.0, np.zeros((r, r))
+        for terms in (thread_map if X.size * r > 1e7 else map)(partial(_outside, Z.astype(X.dtype)), slabs):
+            excess, push = excess + terms[0], push + terms[1]
+        value = np.sum(sums @ Z) + penalty / 2 * excess - np.linalg.slogdet(Z)[1]
+        return value, (sums[:, None] + penalty * push - np.linalg.inv(Z).T).ravel()
 
     for stage in penalty / 10.0 ** np.arange(max(1, np.log10(penalty / 3)))[::-1]:  # soft walls first
         options = {"maxiter": max_steps, "ftol": 1e-4 / stage**2}
         Z = minimize(objective, Z.ravel(), (stage,), "L-BFGS-B", jac=True, options=options).x.reshape(r, r)
     return roots[:, None] * X @ Z
+
+
+def _outside(Z: NDArray[Any], X: NDArray[Any]) -> tuple[float, NDArray[Any]]:
+    """The sum of squares of the negative entries of X Z, and half its gradient."""
+    outside = X @ Z
+    np.minimum(outside, 0, out=outside)
+    return float(np.vdot(outside, outside)), X.T @ outside
