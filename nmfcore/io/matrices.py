@@ -19,6 +19,7 @@ from .tables import SPREADSHEETS, Row, separator_of, sheet_rows, text_rows
 _MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "?", "-"}
 _NUMBER = re.compile(r"[-+−]?[.,]?\d[\d.,]*([eE][-+]?\d{1,3}|/\d+)?")
 _TOTALS = re.compile(r"((grand )?total|sum)s?:?", re.IGNORECASE)
+_ASK_LABELS = "the first column could be IDs or data; say which with --labels or --no-labels"
 HEAD = 12  # rows that show how a table is laid out
 
 
@@ -85,9 +86,11 @@ def _fractions(array: Any) -> Any:
 
 def _from_text(text: str, exact: bool, header: bool | None, labels: bool | None) -> Matrix:
     lines = ["" if line[:2] in ("#", "# ") else line for line in text.rstrip("\n").split("\n")]
-    filled = [line for line in lines if line.strip()] or [""]
+    filled = list(islice(filter(str.strip, lines), 60)) or [""]
     # If the lines disagree, one line's separator lets us say which is at fault.
-    delimiter = separator_of("\n".join(filled[:60])) or separator_of(filled[(len(filled) - 1) // 2]) or " "
+    delimiter = separator_of("\n".join(filled)) or separator_of(filled[(len(filled) - 1) // 2]) or " "
+    if sum(delimiter in line for line in filled) < len(filled) / 2:
+        delimiter = " "
     if delimiter == " ":
         lines = [line.strip().replace("\t", " ") for line in lines]
     rows = (row for row in text_rows(lines, delimiter) if any(row[1]))
@@ -120,7 +123,13 @@ def _from_rows(
     while len(lines) > 1 and _is_title(lines[0][1], lines[1][1], width):
         del lines[0]
     if len(lines) > 1 and len(lines[0][1]) == width - 1 and any(map(_is_text, lines[0][1])):
-        lines[0][1].insert(0, "")  # R writes no cell above the row labels
+        side = [cells[0] for _, cells in lines[1:]]
+        if labels or any(map(_is_text, side)) or _counts_up(side, 2):
+            lines[0][1].insert(0, "")  # R writes no cell above the row labels
+        elif labels is None and width > 2 and all(map(str.isdecimal, side)) and len(set(side)) == len(side):
+            raise ValueError(_ASK_LABELS)
+        else:
+            del lines[0]  # a title after all
     for number, cells in lines:
         if len(cells) != len(lines[0][1]):
             raise ValueError(
@@ -170,7 +179,7 @@ def _find_names(rows: list[list[str]], header: bool | None, labels: bool | None)
     if labels is None:
         labels = text_side or (header and not corner) or (not header and _is_text(corner) and not side)
         if header and not labels and _counts_up(side, 4):
-            raise ValueError("the first column could be IDs or data; say which with --labels or --no-labels")
+            raise ValueError(_ASK_LABELS)
     return header, labels
 
 

@@ -53,6 +53,14 @@ def test_an_empty_cell_is_missing_even_in_the_corner(tmp_path):
     np.testing.assert_equal(read(tmp_path, ",2,5\n3,NA,\n").values, [[np.nan, 2, 5], [3, np.nan, np.nan]])
 
 
+def test_a_title_one_cell_short_is_not_a_header(tmp_path):
+    assert read(tmp_path, "Intake\n7,2\n3,4\n").values.tolist() == [[7, 2], [3, 4]]
+    assert read(tmp_path, "My table\n0.5 2 1\n3 4 1\n").values.shape == (2, 3)
+    assert read(tmp_path, "a b\n1 2 1\n2 4 1\n").row_labels == ["1", "2"]
+    with pytest.raises(ValueError, match="--labels"):
+        read(tmp_path, "a b\n7 2 1\n3 4 1\n")
+
+
 def test_exact_values(tmp_path):
     values = read(tmp_path, "1/3 0.1\n1e-400 12345678901234567891\n", exact=True).values
     assert values.tolist() == [
