@@ -22,13 +22,19 @@ METADATA = {
 }
 
 # nbconvert's own sizes cut off long lines, and push a picture off the slide with the code that draws it.
-DECK_STYLE = """<style> /* Used only by jupyter nbconvert --to slides */
+# JupyterLab ignores a style sheet in Markdown.
+DECK_STYLE = """
+
+<style> /* Used only by jupyter nbconvert --to slides */
 .reveal { --jp-code-font-size: 14px; --jp-content-font-size1: 19px; --jp-ui-font-size1: 17px; }
 .reveal .jp-InputPrompt, .reveal .jp-OutputPrompt, .reveal .jp-Collapser { display: none; }
 .reveal .jp-CodeCell:has(img) .jp-Cell-inputWrapper { display: none; }
-.reveal .jp-RenderedImage img { display: block; margin: auto; max-height: 520px; width: auto; }
+.reveal .jp-RenderedImage img { display: block; margin: auto; max-height: 480px; width: auto; }
+.reveal .jp-RenderedHTMLCommon h1 { font-size: 44px; }
+.reveal .jp-RenderedHTMLCommon h2 { font-size: 34px; }
 .reveal section section { max-height: 700px; overflow-y: auto; }
 </style>"""
+SOLUTION = "# Solution\n"  # a folded cell still shows its first line
 SLIDE_WIDTH, SLIDE_HEIGHT = 930, 690  # pixels
 
 
@@ -46,15 +52,19 @@ def refresh(
 
 def tidy(notebook: NotebookNode) -> None:
     notebook.metadata = nbformat.from_dict(METADATA)
-    cells = [part for cell in notebook.cells if cell.cell_type != "raw" for part in split_at_headings(cell)]
-    hidden = {"jupyter": {"source_hidden": True}}
-    style = nbformat.v4.new_raw_cell(DECK_STYLE, metadata={"raw_mimetype": "text/html", **hidden})
-    notebook.cells = [*cells, style]
-    for number, (cell, kind) in enumerate(zip(notebook.cells, [*slide_types(cells), "-"], strict=True)):
+    for cell in notebook.cells:
+        cell.source = cell.source.partition(DECK_STYLE[:40])[0]
+    notebook.cells = cells = [
+        part for cell in notebook.cells if cell.cell_type != "raw" for part in split_at_headings(cell)
+    ]
+    kinds = slide_types(cells)
+    [cell for cell in cells if cell.cell_type == "markdown"][-1].source += DECK_STYLE
+    for number, (cell, kind) in enumerate(zip(cells, kinds, strict=True)):
         cell.id = f"cell-{number}"
         cell.metadata["slideshow"] = {"slide_type": kind}
         if is_solution(cell):
-            cell.metadata.update(hidden)
+            cell.metadata.update(jupyter={"source_hidden": True, "outputs_hidden": True}, collapsed=True)
+            cell.source = SOLUTION + cell.source.removeprefix(SOLUTION)
         for output in cell.get("outputs", []):
             # Without its kernel a widget is an error message; the still picture beside it remains.
             output.get("data", {}).pop("application/vnd.jupyter.widget-view+json", None)
@@ -62,6 +72,14 @@ def tidy(notebook: NotebookNode) -> None:
 
 def is_solution(cell: NotebookNode) -> bool:
     return "solution" in cell.metadata.get("tags", [])
+
+
+def is_heading(cell: NotebookNode) -> bool:
+    return cell.cell_type == "markdown" and bool(re.match(r"#{1,3} ", cell.source))
+
+
+def pictures(cell: NotebookNode) -> list[str]:
+    return [out.data["image/png"] for out in cell.get("outputs", []) if "image/png" in out.get("data", {})]
 
 
 def split_at_headings(cell: NotebookNode) -> list[NotebookNode]:
@@ -76,14 +94,17 @@ def slide_types(cells: list[NotebookNode]) -> list[str]:
     """A heading starts a slide, and what no longer fits a subslide. Solutions are the speaker's notes."""
     setup = next((cell for cell in cells if cell.cell_type == "code"), None)
     kinds, used = [], 0.0
-    for cell in cells:
+    for cell, following in zip(cells, [*cells[1:], None], strict=True):
         if cell is setup or is_solution(cell):
             kinds.append("skip" if cell is setup else "notes")
             continue
-        if cell.cell_type == "markdown" and re.match(r"#{1,3} ", cell.source):
+        needed = height(cell)
+        if pictures(cell) and following and following.cell_type == "markdown" and not is_heading(following):
+            needed += height(following)  # a picture stays with the words that say what to see
+        if is_heading(cell):
             kinds.append("slide")
         else:
-            kinds.append("subslide" if used + height(cell) > SLIDE_HEIGHT else "-")
+            kinds.append("subslide" if used + needed > SLIDE_HEIGHT else "-")
         used = height(cell) + (used if kinds[-1] == "-" else 0)
     return kinds
 
@@ -93,9 +114,8 @@ def height(cell: NotebookNode) -> float:
     if cell.cell_type == "markdown":
         return 10 + sum(map(paragraph_height, cell.source.split("\n\n")))
     printed = sum(len(output.get("text", "").splitlines()) for output in cell.outputs)
-    pictures = [output.data["image/png"] for output in cell.outputs if "image/png" in output.get("data", {})]
-    sizes = [struct.unpack(">16x2I", base64.b64decode(png[:32])) for png in pictures]  # PNG's header
-    drawn = sum(min(520, rows, rows * SLIDE_WIDTH / columns) for columns, rows in sizes)
+    sizes = [struct.unpack(">16x2I", base64.b64decode(png[:32])) for png in pictures(cell)]  # PNG's header
+    drawn = sum(min(480, rows, rows * SLIDE_WIDTH / columns) for columns, rows in sizes)
     return 50 + 18.5 * printed + (drawn or 18.5 * len(cell.source.splitlines()))
 
 

@@ -57,15 +57,15 @@ def draw_weights(ax: Axes, points: Any, triangle: Any, negative: Any) -> Axes:
     return ax
 
 
-def draw_verdicts(ax: Axes, verdicts: Mapping[str, Mapping[str, str]]) -> Axes:
-    """A table of "sat", "unsat" and "unknown", with a row for each outer key."""
+def draw_verdicts(ax: Axes, table: Any) -> Axes:
+    """The recorded table `verdicts`: "sat", "unsat" or "unknown" for each matrix and system."""
     colours = {"sat": SKY, "unsat": ORANGE, "unknown": "0.92"}
-    for i, row in enumerate(verdicts.values()):
-        for j, verdict in enumerate(row.values()):
-            ax.barh(i, 0.96, 0.88, j - 0.48, color=colours[verdict])
-            ax.text(j, i, verdict, ha="center", va="center")
-    ax.set_xticks(range(len(row)), list(row))
-    ax.set_yticks(range(len(verdicts)), list(verdicts))
+    (rows, matrices), (columns, systems) = table.matrix.factorize(), table.unknowns.factorize()
+    for i, j, verdict in zip(rows, columns, table.verdict, strict=True):
+        ax.barh(i, 0.96, 0.88, j - 0.48, color=colours[verdict])
+        ax.text(j, i, verdict, ha="center", va="center")
+    ax.set_xticks(range(len(systems)), systems)
+    ax.set_yticks(range(len(matrices)), matrices)
     ax.invert_yaxis()
     ax.tick_params(length=0)
     ax.spines[:].set_visible(False)

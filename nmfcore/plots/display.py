@@ -35,6 +35,7 @@ def explore(draw: Callable[..., Figure], name: str, caption: str, **controls: An
     image = ipywidgets.Image(value=still, layout={"max_width": "100%", "align_self": "flex-start"})
     for key, control in controls.items():
         control.description = control.description or key
+        control.layout.width = control.layout.width or "min(40em, 100%)"  # or a long label leaves no track
         control.style.description_width = "initial"
         control.observe(lambda _: setattr(image, "value", _render(current())), "value")
     _publish(still, name, caption, ipywidgets.VBox([*controls.values(), image])._repr_mimebundle_())

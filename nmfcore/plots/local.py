@@ -42,10 +42,12 @@ def draw_glyphs(rows: Mapping[str, Floats], title: str, width: int = 10) -> Figu
     return figure
 
 
-def draw_runs(ax: Axes, runs: Mapping[str, Any], **style: Any) -> None:
-    """One row of dots for each name, spread out vertically so that equal results can be counted."""
+def draw_runs(
+    ax: Axes, runs: Mapping[str, Any], *, lane: float = 0, width: float = 0.56, **style: Any
+) -> None:
+    """A row of dots for each name, `lane` below it, and spread over `width` so that ties can be counted."""
     for row, values in enumerate(runs.values()):
-        spread = np.linspace(-0.28, 0.28, np.size(values)) * (np.size(values) > 1)
+        spread = lane + np.linspace(-width / 2, width / 2, np.size(values)) * (np.size(values) > 1)
         label = style.pop("label", None)
         ax.scatter(values, row + spread, **{"color": BLUE, "s": 18, "label": label, **style})
     ax.set(yticks=range(len(runs)), yticklabels=list(runs), ylim=(len(runs) - 0.5, -0.5))
