@@ -1,8 +1,11 @@
 """Checked counts, and the one pass over documents that every step of a topic model makes."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import closing
 from copy import copy
+from functools import partial, reduce
 from itertools import pairwise
+from operator import iadd
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -64,34 +67,40 @@ class Block(NamedTuple):
     words: NDArray[np.int32]
     counts: NDArray[np.float32]
 
-
-def block_entries(n_words: int) -> int:
-    """A good size for a block. It returns a V x K sum, so it pays only with many more entries than V."""
-    return max(100 * n_words, 200_000)
-
-
-def cut(matrix: sp.csr_array, n_blocks: int) -> list[Block]:
-    """Checked counts as blocks with about equally many entries. They share the matrix's memory."""
-    cuts = np.searchsorted(matrix.indptr, np.arange(n_blocks) * (matrix.nnz // n_blocks))
-    blocks = []
-    for first, last in pairwise(np.unique([*cuts, matrix.shape[0]])):
-        starts = matrix.indptr[first : last + 1].astype(np.int64)
+    def part(self, first: int, last: int) -> "Block":
+        """The documents from `first` up to `last`, in the same memory."""
+        starts = self.starts[first : last + 1]
         entries = slice(starts[0], starts[-1])
-        words = np.require(matrix.indices[entries], np.int32, ["C", "W"])
-        blocks.append(Block(starts - starts[0], words, np.require(matrix.data[entries], None, ["C", "W"])))
-    return blocks
+        return Block(starts - starts[0], self.words[entries], self.counts[entries])
 
 
-def common_width(widths: Sequence[int]) -> int:
-    if min(widths) < max(widths):
-        raise ValueError(
-            f"all parts of a corpus need the same words; one has {min(widths):,} and another {max(widths):,}"
-        )
-    return widths[0]
+def as_block(matrix: sp.csr_array) -> Block:
+    """The result of `as_counts`, in the form that the kernels take."""
+    words, counts = (
+        np.require(matrix.indices, np.int32, ["C", "W"]),
+        np.require(matrix.data, None, ["C", "W"]),
+    )
+    return Block(matrix.indptr.astype(np.int64), words, counts)
+
+
+def cuts(starts: NDArray[np.int64], n_words: int) -> list[tuple[int, int]]:
+    """The range of documents in each block of a corpus, given where their entries start."""
+    # Each block returns a V x K sum, so it needs many more entries than V to be worth its cost.
+    n_blocks = 2 ** round(np.log2(max(2, starts[-1] / max(100 * n_words, 200_000))))
+    firsts = np.searchsorted(starts, np.arange(n_blocks) * (starts[-1] // n_blocks))
+    return list(pairwise(np.unique([*firsts, len(starts) - 1]).tolist()))
+
+
+def add_by_fours(terms: Iterator[Any], n: int, add: Callable[[Iterator[Any]], Any]) -> Any:
+    """Sum n terms in one fixed order, a tree, which threads and a cluster can both follow."""
+    if n == 1:
+        return next(terms)
+    span = 4 ** (((n - 1).bit_length() - 1) // 2)  # the largest power of 4 below n
+    return add(add_by_fours(terms, min(span, n - first), add) for first in range(0, n, span))
 
 
 class Blocks:
-    """A corpus cut into blocks. The cuts depend on the counts alone, so no result depends on the threads.
+    """A corpus cut into blocks. The cuts depend on the counts alone, so no result depends on the workers.
 
     These are in memory. `DiskBlocks` and `ClusterBlocks` differ only in who holds the blocks and states.
     """
@@ -101,8 +110,8 @@ class Blocks:
     def __init__(self, counts: Any) -> None:
         matrix = as_counts(counts)
         (self.n_documents, self.n_words), self.n_entries = matrix.shape, matrix.nnz
-        wanted = max(2, matrix.nnz / block_entries(self.n_words))
-        self.blocks: list[Any] = cut(matrix, 2 ** round(np.log2(wanted)))
+        whole = as_block(matrix)
+        self.blocks: list[Any] = [whole.part(*cut) for cut in cuts(whole.starts, self.n_words)]
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -116,7 +125,7 @@ class Blocks:
     ) -> tuple[Any, list[Any]]:
         """Call `function(block, state, *parameters) -> (sums, new state)` on every block.
 
-        Returns the sums, added in block order, and the new states, for the next sweep or for `fetch`.
+        Returns the sums, added in a fixed order, and the new states, for the next sweep or for `fetch`.
         A state is whatever a step remembers about a block's documents, and starts as None.
         The function leaves its arguments unchanged.
         """
@@ -125,16 +134,15 @@ class Blocks:
             sums, state = function(*map(self._get, handles), *parameters)
             return sums, self._put(state)
 
-        total, new_states = None, []
-        for sums, state in thread_map(
-            visit, zip(self.blocks, states or [None] * len(self.blocks), strict=True)
-        ):
-            if total is None:
-                total = sums
-            else:
-                total += sums
-            new_states.append(state)
-        return total, new_states
+        def all_sums() -> Generator[Any, None, None]:
+            for sums, state in thread_map(visit, zip(self.blocks, states or [None] * n, strict=True)):
+                new_states.append(state)
+                yield sums
+
+        n = len(self.blocks)
+        new_states: list[Any] = []
+        with closing(all_sums()) as terms:
+            return add_by_fours(terms, n, partial(reduce, iadd)), new_states
 
     def fetch(self, handles: Sequence[Any]) -> Iterator[Any]:
         """The states of a sweep, or `self.blocks`, brought into memory one at a time."""

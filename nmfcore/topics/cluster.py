@@ -1,7 +1,7 @@
 """The pass over documents on a Dask cluster. Blocks and states stay with the workers; sums come back."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import reduce
+from functools import partial, reduce
 from operator import add, itemgetter
 from typing import Any
 
@@ -9,26 +9,25 @@ import dask
 import numpy as np
 from distributed import Client, get_client
 
-from .blocks import Block, Blocks, as_counts, common_width, cut
-
-_FAN_IN = 4
+from .blocks import Block, Blocks, add_by_fours
+from .pieces import join, load_piece, plan_blocks
 
 
 class ClusterBlocks(Blocks):
-    """A block for each of `parts`, delayed count matrices (documents x words). Workers spill as needed."""
+    """The documents of `parts`, delayed count matrices. Workers spill blocks to disk as needed."""
 
     in_memory = False
 
     def __init__(self, parts: list[Any], client: Client) -> None:
         self.client = client
-        loaded = [dask.delayed(_load, nout=2)(part) for part in parts]
-        futures = client.compute([piece for pair in loaded for piece in pair])
-        sizes = np.array(client.gather(futures[::2]), dtype=np.int64).reshape(-1, 3)
-        self.blocks = [block for block, size in zip(futures[1::2], sizes, strict=True) if size[0]]
-        if not self.blocks:
-            raise ValueError("the corpus has no documents")
-        self.n_words = common_width(sizes[sizes[:, 0] > 0, 1].tolist())
-        self.n_documents, _, self.n_entries = sizes.sum(axis=0).tolist()
+        loaded = client.compute([half for part in parts for half in dask.delayed(load_piece, nout=2)(part)])
+        outlines = client.gather(loaded[::2])
+        pieces = [piece for piece, outline in zip(loaded[1::2], outlines, strict=True) if outline]
+        submit = partial(client.submit, pure=False)
+        self.blocks = [
+            submit(join, *(submit(_part, pieces[piece], first, last) for piece, first, last in members))
+            for members in plan_blocks(self, [outline for outline in outlines if outline])
+        ]
 
     def sweep(
         self,
@@ -43,12 +42,11 @@ class ClusterBlocks(Blocks):
         states = states or [None] * len(self.blocks)
         results = self.client.map(_run, [call] * len(states), self.blocks, states, pure=False)
         sums, new_states = (self.client.map(itemgetter(i), results, pure=False) for i in (0, 1))
-        del results  # so that each is freed once it has been split
-        while len(sums) > 1:
-            groups = [sums[first : first + _FAN_IN] for first in range(0, len(sums), _FAN_IN)]
-            sums = self.client.map(_add, groups, pure=False)
-            del groups
-        total = sums[0].result()
+        total = add_by_fours(
+            iter(sums), len(sums), lambda terms: self.client.submit(_add, *terms, pure=False)
+        )
+        del results, sums  # so that the workers free each as soon as it has been used
+        total = total.result()
         return total.copy() if isinstance(total, np.ndarray) else total, new_states  # callers may change it
 
     def fetch(self, handles: Sequence[Any]) -> Iterator[Any]:
@@ -76,12 +74,9 @@ def _run(call: _Call, block: Block, state: Any) -> Any:
     return call.function(block, state, *call.parameters)
 
 
-def _add(terms: list[Any]) -> Any:
+def _add(*terms: Any) -> Any:
     return reduce(add, terms)
 
 
-def _load(part: Any) -> tuple[tuple[int, int, int], Block | None]:
-    if part.shape[0] == 0:
-        return (0, 0, 0), None
-    matrix = as_counts(part)
-    return (*matrix.shape, matrix.nnz), cut(matrix, 1)[0]
+def _part(piece: Block, first: int, last: int) -> Block:
+    return join(piece.part(first, last))  # a copy: a view would keep the whole piece in memory

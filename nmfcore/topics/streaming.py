@@ -3,16 +3,17 @@
 import pickle
 import sys
 import weakref
-from collections.abc import Callable, Iterable, Iterator
+from collections import deque
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 from typing import Any
 
 import numpy as np
-import scipy.sparse as sp
 
 from .._threads import thread_map
-from .blocks import Blocks, as_counts, block_entries, common_width, cut, is_dask
+from .blocks import Blocks, is_dask
+from .pieces import join, load_piece, plan_blocks
 
 
 class DiskBlocks(Blocks):
@@ -24,14 +25,19 @@ class DiskBlocks(Blocks):
     in_memory = False
 
     def __init__(self, parts: Iterable[Any]) -> None:
-        self.blocks, self.n_documents, self.n_entries = [], 0, 0
-        for matrix in _regrouped(parts):
-            self.n_words = matrix.shape[1]
-            self.n_documents += matrix.shape[0]
-            self.n_entries += matrix.nnz
-            self.blocks += map(self._put, cut(matrix, max(1, matrix.nnz // block_entries(self.n_words))))
-        if not self.blocks:
-            raise ValueError("the corpus has no documents")
+        outlines, waiting = [], deque[Any]()
+        for outline, piece in map(load_piece, parts):
+            if outline:
+                outlines.append(outline)
+                waiting.append(self._put(piece))
+        self.blocks, number = [], -1
+        for members in plan_blocks(self, outlines):
+            gathered = []
+            for wanted, first, last in members:
+                if wanted > number:  # each piece is read once, and its file then goes
+                    number, current = wanted, self._get(waiting.popleft())
+                gathered.append(current.part(first, last))
+            self.blocks.append(self._put(join(*gathered)))
 
     def _put(self, value: Any) -> Any:
         return None if value is None else _Spilled(value)
@@ -75,22 +81,6 @@ def _on_cluster(parts: list[Any]) -> Blocks | None:
 
     client = open_client()
     return ClusterBlocks(parts, client) if client else None
-
-
-def _regrouped(parts: Iterable[Any]) -> Iterator[sp.csr_array]:
-    """Small parts joined, since every block costs a V x K sum in every pass."""
-    waiting, n_entries, width = [], 0, None
-    for part in parts:
-        if getattr(part, "shape", (1,))[0] == 0:
-            continue
-        waiting.append(as_counts(part))
-        width = common_width([waiting[-1].shape[1], width or waiting[-1].shape[1]])
-        n_entries += waiting[-1].nnz
-        if n_entries >= block_entries(width):
-            yield sp.vstack(waiting, format="csr") if len(waiting) > 1 else waiting[0]
-            waiting, n_entries = [], 0
-    if waiting:
-        yield sp.vstack(waiting, format="csr")
 
 
 class _Spilled:

@@ -15,6 +15,9 @@ from nmfcore.topics.cluster import ClusterBlocks
 from nmfcore.topics.streaming import shard_blocks
 
 
+pytestmark = pytest.mark.filterwarnings("ignore:Sending large graph")  # these chunks start in the client
+
+
 @pytest.fixture(scope="module")
 def client():
     options = {"host": "127.0.0.1", "dashboard_address": None, "silence_logs": 50}
@@ -24,18 +27,18 @@ def client():
 
 @pytest.fixture(scope="module")
 def counts():
-    return load_sotu().counts
+    return sp.vstack([load_sotu().counts[:, ::4]] * 9, format="csr")  # eight blocks
 
 
-def in_chunks(counts, size=1600):
+def in_chunks(counts, size=7000):
     parts = [counts[first : first + size] for first in range(0, counts.shape[0], size)]
     meta = sp.csr_array((0, 0), dtype=counts.dtype)
     return da.concatenate([da.from_delayed(dask.delayed(part), part.shape, meta=meta) for part in parts])
 
 
-def test_topics_and_mixtures_agree_with_the_fit_in_memory(client, counts):
+def test_topics_and_mixtures_equal_the_fit_in_memory(client, counts):
     whole, spread = (TopicModel(10, refine=12).fit(X) for X in (counts, in_chunks(counts)))
-    assert np.abs(whole.components_ - spread.components_).sum(axis=1).max() < 1e-3
+    np.testing.assert_array_equal(whole.components_, spread.components_)
     np.testing.assert_array_equal(whole.anchors_, spread.anchors_)
     np.testing.assert_array_equal(whole.transform(in_chunks(counts)).compute(), whole.transform(counts))
 

@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from nmfcore import TopicModel, load_sotu
+from nmfcore.topics.blocks import add_by_fours
 from nmfcore.topics.cooccurrence import cooccurrence
 from nmfcore.topics.streaming import DiskBlocks, shard_blocks
 
@@ -21,6 +22,16 @@ def test_any_way_of_cutting_a_corpus_gives_the_same_Q(seed, cuts):
     np.testing.assert_allclose(cooccurrence(DiskBlocks(parts)), cooccurrence(counts), atol=1e-15)
 
 
+@given(st.integers(1, 300))
+def test_the_tree_of_sums_takes_every_term_once_and_in_order(n):
+    def add(terms):
+        terms = list(terms)
+        assert 2 <= len(terms) <= 4
+        return [item for term in terms for item in term]
+
+    assert add_by_fours(([i] for i in range(n)), n, add) == list(range(n))
+
+
 def test_shards_on_disk_give_the_topics_and_mixtures_of_the_whole(tmp_path):
     counts = sp.hstack(
         [sp.csr_array((9006, 5)), load_sotu().counts[:9006]], format="csr"
@@ -29,7 +40,7 @@ def test_shards_on_disk_give_the_topics_and_mixtures_of_the_whole(tmp_path):
         sp.save_npz(tmp_path / f"{first:05}.npz", counts[first : first + 700], compressed=False)
     blocks = shard_blocks(sp.load_npz, sorted(tmp_path.iterdir()))
     whole, streamed = TopicModel(10).fit(counts), TopicModel(10).fit(blocks)
-    assert np.abs(whole.components_ - streamed.components_).sum(axis=1).max() < 1e-3
+    np.testing.assert_array_equal(whole.components_, streamed.components_)
     np.testing.assert_array_equal(whole.transform(blocks), whole.transform(counts))
 
 
@@ -37,7 +48,7 @@ def test_a_dask_array_needs_no_cluster(planted):
     counts = planted(D=500).counts
     lazy = da.from_array(counts, chunks=(130, 25)).map_blocks(sp.csr_array)
     whole, model = TopicModel(4).fit(counts), TopicModel(4).fit(lazy)
-    np.testing.assert_allclose(model.components_, whole.components_, atol=1e-5)
+    np.testing.assert_array_equal(model.components_, whole.components_)
     np.testing.assert_array_equal(whole.transform(lazy).compute(), whole.transform(counts))
     with pytest.raises(ValueError, match="expecting 60 features"):
         model.transform(lazy[:, :50])
