@@ -141,7 +141,7 @@ def _cluster(address: str | None) -> Iterator[None]:
     try:
         from distributed import Client, KilledWorker
     except ImportError as error:
-        raise ValueError("--scheduler needs Dask: pip install 'nmfcore[cluster]'") from error
+        raise ValueError("--scheduler needs Dask: install the cluster extra, or dask[distributed]") from error
     with Client(address, timeout=10) as client:
         try:
             client.wait_for_workers(1, timeout=60)

@@ -14,7 +14,6 @@ from nmfcore import TopicModel, load_sotu
 from nmfcore.topics.cluster import ClusterBlocks
 from nmfcore.topics.streaming import shard_blocks
 
-
 pytestmark = pytest.mark.filterwarnings("ignore:Sending large graph")  # these chunks start in the client
 
 
