@@ -139,6 +139,11 @@ def _from_rows(
         lines = [(number, cells[used[0] : used[-1] + 1]) for number, cells in lines]
 
     header, labels = _find_names([cells for _, cells in lines], header, labels)
+    gaps = np.diff([number for number, _ in lines[:3]]).tolist()
+    if labels and not header and len(lines[0][1]) == 2 and gaps[1:] == [1] and gaps[0] > 1:
+        raise ValueError(
+            f"line {lines[0][0]} could be a title or data; delete it, or the blank line below it"
+        )
     body = [(number, cells[labels:]) for number, cells in lines[header:]]
     if not body or not body[0][1]:
         raise ValueError("it holds no numbers")

@@ -172,3 +172,9 @@ def test_a_spreadsheet_with_a_title_and_a_gap(tmp_path):
     matrix = read_matrix(tmp_path / "m.xlsx")
     np.testing.assert_equal(matrix.values, [[0.1, np.nan, 0.25], [1200, 0.5, 3]])
     assert (matrix.row_labels, matrix.column_labels) == (["thé", "x"], ["a", "b", "c"])
+
+
+def test_a_title_that_ends_in_a_year_is_not_taken_for_a_row(tmp_path):
+    (path := tmp_path / "intake.csv").write_text("Intake, 2020\n\nrice,2.25\noats,7\nrye,1\n")
+    with pytest.raises(ValueError, match="line 1 could be a title"):
+        read_matrix(path)
