@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from .._threads import serial_blas
 from ..separable.faces import check_size, face_intersect
 from ..separable.volume import minimum_volume
 from .anchors import anchor_candidates, fast_anchor_words
@@ -32,7 +33,8 @@ def minimum_volume_topics(counts: Any, K: int, *, penalty: float | None = None, 
     Y = whiten(Q, K, seed=seed)[1]
     if penalty is None:  # an entry of A rests on tokens / (K V) tokens; the 4 was tuned on planted topics
         penalty = max(5, 4 * np.sqrt(Q.frequency.sum() / (K * np.count_nonzero(Q.p))))
-    A = np.maximum(minimum_volume(Y, Q.p, penalty), 0)
+    with serial_blas():
+        A = np.maximum(minimum_volume(Y, Q.p, penalty), 0)
     return A / A.sum(axis=0)
 
 
