@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import minimize
 
-from .._threads import thread_map
+from .._threads import serial_blas, thread_map
 from .greedy import Floats, farthest_points
 
 
@@ -45,7 +45,9 @@ def minimum_volume(Y: NDArray[Any], p: Floats, penalty: float, *, max_steps: int
 
     for stage in penalty / 10.0 ** np.arange(max(1, np.log10(penalty / 3)))[::-1]:  # soft walls first
         options = {"maxiter": max_steps, "ftol": 1e-4 / stage**2}
-        Z = minimize(objective, Z.ravel(), (stage,), "L-BFGS-B", jac=True, options=options).x.reshape(r, r)
+        with serial_blas():
+            found = minimize(objective, Z.ravel(), (stage,), "L-BFGS-B", jac=True, options=options)
+        Z = found.x.reshape(r, r)
     return roots[:, None] * X @ Z
 
 
