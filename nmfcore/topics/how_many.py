@@ -86,10 +86,14 @@ def _bars(values: Floats, noise: Floats, trace: float, n_documents: int) -> Floa
     """What each eigenvalue must exceed. The true ones sum to the trace, which counts repeated words."""
     # Repeats that the topics so far do not account for are bursts, and make every word noisier.
     unexplained = np.maximum(trace - np.cumsum(np.maximum(values, 0)), 0)
-    edge = noise_edge(noise, n_documents)
-    floor = edge + (edge + noise.max()) * unexplained / noise.sum()
+    ranks = np.arange(1, len(values) + 1)
+    edge = noise_edge(noise, n_documents) * np.sqrt(_room(noise, ranks))
+    floor = edge + (edge + np.average(noise, weights=noise)) * unexplained / noise.sum()
     # The edge is good to a few percent. A false topic matters most where there are few true ones.
-    floor *= 1 + 1.5 / np.arange(5, len(values) + 5)
+    floor *= 1 + 1.5 / (ranks + 4)
+    # And if the spectrum falls off a cliff to about this floor, then the noise starts there.
+    for cliff in np.flatnonzero((values[:-1] > 2 * values[1:]) & (values[1:] < 1.15 * floor[1:]))[:1]:
+        floor[cliff + 1 :] *= 1.15 if cliff else 1
     gains = np.maximum(values - floor, 0)
     # If K topics made the corpus, the misfit vanishes at K, and with it the demand for a gain.
     misfit = np.maximum(unexplained, np.cumsum(gains) - trace)
@@ -105,12 +109,17 @@ def _hidden_topics(values: Floats, seen: int, noise: Floats, trace: float, n_doc
     """
     if seen == len(values) or (seen > 1 and values[seen - 1] > 1.2 * values[seen]):
         return 0
-    noise = noise * max(0.5, 1 - seen * noise.max() / noise.sum())  # the topics have used up some of its room
+    noise = noise * _room(noise, seen)
     a = noise.sum() / n_documents
     b, lifted = (noise_edge(noise, n_documents) - a) / 2, values[:seen] - a
     hidden = round((trace - np.sum(lifted + np.sqrt(np.maximum(lifted**2 - 4 * b * b, 0))) / 2) / b)
-    # Chance gives 0 +- 1.4. More topics than the corpus could teach are the bursts of real text.
-    return hidden if 4 < hidden <= min(n_documents / 100, len(noise) / 5, 250) - seen else 0
+    # Chance alone can give a handful. More topics than the corpus could teach are the bursts of real text.
+    return hidden if 6 < hidden <= min(n_documents / 100, len(noise) / 5, 250) - seen else 0
+
+
+def _room(noise: Floats, n_topics: Any) -> Any:
+    """The share of the dimensions that so many topics leave to the noise."""
+    return np.maximum(0.5, 1 - n_topics * np.sum(noise**2) / noise.sum() ** 2)
 
 
 def _tally(block: Block, inverse_pairs: Floats, V: int) -> tuple[Floats, Floats]:

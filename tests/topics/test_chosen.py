@@ -38,7 +38,7 @@ def test_two_ambiguous_words_pick_out_the_topic_they_share():
 def test_chosen_words_keep_their_topics_in_real_text():
     model = TopicModel(anchors=["Navy", ["health", "insurance"], "tariff"]).fit(load_sotu())
     lists = model.top_words(20)
-    for words, expected in zip(lists, [{"navy", "ships"}, {"health", "care"}, {"tariff"}], strict=False):
+    for words, expected in zip(lists, [{"navy", "naval"}, {"health", "care"}, {"tariff"}], strict=False):
         assert expected <= set(words)
     assert [line.split()[1] for line in model.describe().splitlines()[1:3]] == ["navy", "health+insurance"]
 
