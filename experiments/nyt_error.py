@@ -13,7 +13,7 @@ from multiprocessing import get_context
 import nmfcore
 from nmfcore.topics.methods import METHODS, RECOVERIES
 from nmfcore.topics.scores import match_topics
-from nmfcore.topics.semi_synthetic import IN_MEMORY, ORACLE, draw, error_summary, sample_errors, shrink
+from nmfcore.topics.semi_synthetic import IN_MEMORY, ORACLE, draw, error_summary, sample_errors
 
 from . import peers
 from .record import Record, peak_gb
@@ -33,7 +33,7 @@ def measure(methods, documents, seed):
         topics, seconds = peers.mallet(draw(truth, documents, seed=seed), len(truth), seed)
         key = {"method": "MALLET", "documents": documents, "seed": seed, "seconds": seconds}
         return [key | error_summary(match_topics(topics, truth)[1])]
-    list(sample_errors(shrink(truth, 5, 100), methods, 300, seed=0))  # loads the compiled kernels
+    peers.load_kernels(methods)
     return list(sample_errors(truth, methods, documents, seed=seed))
 
 
@@ -55,12 +55,12 @@ def main(arguments=None) -> None:
     record = Record("nyt_error")
     sharing_q = [method for method in options.methods if method in RECOVERIES]
     for group in [sharing_q, *([method] for method in options.methods if method not in RECOVERIES)]:
-        for documents in options.sizes if group else []:
-            for seed in seeds(group[0], documents):
-                methods = [m for m in group if not record.has(method=m, documents=documents, seed=seed)]
-                if methods:  # each in a fresh process, whose peak memory is then its own
-                    with ProcessPoolExecutor(1, get_context("spawn")) as process:
-                        record.extend(process.submit(measure_with_memory, methods, documents, seed).result())
+        # Each method has a process of its own, and sizes only grow, so a run's peak memory is its own.
+        with ProcessPoolExecutor(1, get_context("spawn")) as process:
+            for documents in sorted(options.sizes) if group else []:
+                for seed in seeds(group[0], documents):
+                    if todo := [m for m in group if not record.has(method=m, documents=documents, seed=seed)]:
+                        record.extend(process.submit(measure_with_memory, todo, documents, seed).result())
     record.publish(method=options.methods, documents=options.sizes)
 
 

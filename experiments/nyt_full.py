@@ -67,6 +67,7 @@ def run(options) -> None:
     if options.mallet:
         reference = mallet_fit(train, K, options.out / f"{name}.npz")
     else:
+        peers.load_kernels(["nmfcore"])
         reference = next(fit_methods(train, K, ["nmfcore"]))
     methods = list(dict.fromkeys([reference.method, *options.methods]))
     record_methods(name, methods, [0], reference, train, test, vocabulary, folder=options.out)

@@ -12,6 +12,7 @@ import nmfcore
 from nmfcore.topics.methods import METHODS, Fit, fit_methods
 from nmfcore.topics.real_text import judge, matched_words, scoring_details
 
+from . import peers
 from .record import Record
 
 
@@ -30,7 +31,7 @@ def record_methods(name, methods, seeds, reference, train, test, vocabulary, *, 
 
     if reference.method in methods and not scores.has(method=reference.method):
         add(reference, 0)
-    list(fit_methods(train[:300, :500], 2))  # loads the compiled kernels
+    peers.load_kernels(METHODS)
     for seed in seeds:
         waiting = [m for m in methods if m != reference.method and not scores.has(method=m, seed=seed)]
         for fit in fit_methods(train, K, waiting, seed=seed):

@@ -19,9 +19,15 @@ import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from nmfcore import TopicModel
+from nmfcore.topics.semi_synthetic import add_anchors, sample_errors
 
 PASSES = TopicModel().refine
 THREADS = numba.config.NUMBA_NUM_THREADS  # as many as nmfcore uses
+
+
+def load_kernels(methods):
+    """Run methods on a toy corpus, so that no recorded time includes compiling."""
+    list(sample_errors(add_anchors(np.ones((3, 20))), methods, 300, seed=0))
 
 
 def ours(counts, K, seed, steps=PASSES):

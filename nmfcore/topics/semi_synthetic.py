@@ -129,7 +129,7 @@ def filter_errors(truth: Floats, documents: int, bars: Sequence[int], *, seed: i
 
 
 def lp_against_greedy(truth: Floats, n_tests: int) -> Row:
-    """On the exact Q with anchors added: the greedy search, LPs for `n_tests` spaced words, and `find_loners`.
+    """With anchors added and Q exact: the greedy search, LPs for `n_tests` words, and `find_loners`.
 
     Q has rank K, so we hand the LPs each word in K coordinates, P(topic | word), and not in V.
     """
