@@ -10,7 +10,9 @@ import pytest
 
 from nmfcore import course
 from nmfcore._paths import NOTEBOOKS, ROOT
+from nmfcore.gallery import gallery
 
+FIGURES = ROOT / "figures"
 COURSE = {path.stem: course.read_notebook(path) for path in sorted(NOTEBOOKS.glob("*.ipynb"))}
 each_notebook = pytest.mark.parametrize("name", COURSE)
 
@@ -44,12 +46,63 @@ def test_outputs_hold_no_warnings_or_dead_widgets(name):
     assert not [kind for output in outputs(name) for kind in output.get("data", {}) if "widget" in kind]
 
 
+def prose(name):
+    return [cell.source for cell in COURSE[name].cells if cell.cell_type == "markdown"]
+
+
 @each_notebook
-def test_the_notebooks_figures_are_the_ones_on_disk(name):
-    texts = [output.data["text/plain"] for output in outputs(name) if "image/png" in output.get("data", {})]
-    on_disk = [f"<Figure {path.stem}>" for path in (ROOT / "figures").glob(f"{name[:2]}_*")]
-    assert texts
-    assert sorted(texts) == sorted(on_disk)
+def test_each_picture_has_a_numbered_name_a_caption_and_a_file(name):
+    captions = course.captions(NOTEBOOKS / f"{name}.ipynb")
+    assert len(captions) == sum("image/png" in output.get("data", {}) for output in outputs(name)) > 0
+    assert all(figure.startswith(name[:3]) for figure in captions)
+    assert [figure for figure in captions if not (FIGURES / f"{figure}.svg").exists()] == []
+
+
+def test_no_figure_is_without_a_notebook_and_the_folder_is_small():
+    drawn = {figure for path in course.notebooks() for figure in course.captions(path)}
+    assert {path.stem for path in FIGURES.glob("[!.]*")} - drawn == {"README"}
+    assert sum(path.stat().st_size for path in FIGURES.glob("*.svg")) < 10_000_000
+
+
+def test_the_gallery_is_current():
+    assert (FIGURES / "README.md").read_text(encoding="utf-8") == gallery(FIGURES)
+
+
+@each_notebook
+def test_there_is_a_control_and_two_or_three_hidden_solutions(name):
+    solutions = [cell for cell in code_cells(name) if "solution" in cell.metadata.get("tags", [])]
+    assert len(solutions) in (2, 3)
+    assert all(cell.metadata.jupyter.source_hidden for cell in solutions)
+    assert any("plots.explore(" in cell.source for cell in code_cells(name))
+
+
+@each_notebook
+def test_links_lead_somewhere_and_the_last_cell_has_the_neighbours(name):
+    targets = re.findall(r"\]\((?!http)([^)#\s]+\.\w+)[^)]*\)", "".join(prose(name)))
+    assert [target for target in targets if not (NOTEBOOKS / target).exists()] == []
+    neighbours = [other for other in COURSE if abs(int(other[:2]) - int(name[:2])) == 1]
+    assert [other for other in neighbours if f"({other}.ipynb)" not in prose(name)[-1]] == []
+
+
+def test_the_overview_links_to_every_notebook():
+    overview, *others = COURSE
+    assert [name for name in others if f"({name}.ipynb)" not in "".join(prose(overview))] == []
+
+
+@each_notebook
+def test_every_heading_starts_a_slide(name):
+    for cell in COURSE[name].cells:
+        has_heading = cell.cell_type == "markdown" and bool(re.search(r"^#{1,3} ", cell.source, re.MULTILINE))
+        assert (cell.metadata.slideshow.slide_type == "slide") == has_heading
+
+
+def test_nbconvert_makes_a_deck_with_the_pictures_and_without_the_setup(tmp_path):
+    name = "07_anchor_words"
+    command = [sys.executable, "-m", "nbconvert", "--to", "slides", "--output-dir", tmp_path]
+    subprocess.run([*command, NOTEBOOKS / f"{name}.ipynb"], check=True)
+    slides = (tmp_path / f"{name}.slides.html").read_text(encoding="utf-8").split("<section")[1:]
+    assert sum("<img" in slide for slide in slides) == len(course.captions(NOTEBOOKS / f"{name}.ipynb"))
+    assert "ipywidgets" not in "".join(slides) and re.search(r"<style>[^<]*\.reveal", slides[-1])
 
 
 @pytest.mark.parametrize("row", claim_rows(), ids=lambda row: row[0])

@@ -1,5 +1,6 @@
 """Showing figures in a notebook, and writing them to disk when the course is being reproduced."""
 
+import gc
 import json
 import os
 from collections.abc import Callable
@@ -39,6 +40,9 @@ def explore(draw: Callable[..., Figure], name: str, caption: str, **controls: An
         control.style.description_width = "initial"
         control.observe(lambda _: setattr(image, "value", _render(current())), "value")
     _publish(still, name, caption, ipywidgets.VBox([*controls.values(), image])._repr_mimebundle_())
+    # Every few redraws the collector would walk all the loaded libraries, and double the wait.
+    gc.collect()
+    gc.freeze()
 
 
 def _render(figure: Figure) -> bytes:

@@ -47,7 +47,7 @@ def test_a_control_redraws_its_picture_and_nothing_is_written(tmp_path, monkeypa
 
     shown, images, Image = [], [], ipywidgets.Image
     monkeypatch.chdir(tmp_path)
-    monkeypatch.delenv(course.FIGURE_FOLDER_VARIABLE, raising=False)
+    monkeypatch.delenv(course.EXPORT_VARIABLE, raising=False)
     monkeypatch.setattr(IPython.display, "display", lambda bundle, **_: shown.append(bundle))
     monkeypatch.setattr(ipywidgets, "Image", lambda **options: images.append(Image(**options)) or images[0])
 

@@ -1,0 +1,33 @@
+from itertools import combinations
+
+import pytest
+from matplotlib.text import Text
+
+from nmfcore import plots
+from nmfcore.plots.export import fit_column
+
+TITLE = (
+    "A title that is far too long for one line of a column, with $a + b = c$ somewhere in the middle of it"
+)
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (1, 2), (1, 3), (1, 5), (2, 2), (2, 3), (2, 4)])
+def test_in_a_column_type_is_seven_points_and_nothing_collides(shape):
+    figure, axes = plots.subplots(*shape, size=(11, 3.5 * shape[0]), sharey=True, squeeze=False)
+    for k, ax in enumerate(axes.flat):
+        ax.plot([0, k], label=f"the curve of panel {k}")
+        ax.set(title=f"The title of panel {k}", xlabel="documents of fifty words each")
+    figure.legend(loc="outside lower center", ncols=axes.size)
+    title = figure.suptitle(TITLE)
+
+    fit_column(figure)
+    figure.draw_without_rendering()
+    smallest = min(text.get_fontsize() for text in figure.findobj(Text))
+    assert smallest * 3.3 / figure.get_figwidth() >= 7
+    assert title.get_text().split() == TITLE.split() and "$a + b = c$" in title.get_text()
+    boxes = [ax.get_tightbbox() for ax in axes.flat] + [
+        a.get_window_extent() for a in (title, *figure.legends)
+    ]
+    assert len(figure.legends) == 1
+    assert all(figure.bbox.padded(1).count_contains(box.corners()) == 4 for box in boxes)
+    assert not any(a.overlaps(b) for a, b in combinations(boxes, 2))
