@@ -136,7 +136,7 @@ def _tally(block: Block, inverse_pairs: Floats, V: int) -> tuple[Floats, Floats]
     return np.column_stack([weights * lengths @ H - own, own, squares - own]), weights
 
 
-def _eigenvalues(multiply: Callable[[Any], Any], V: int, rng: np.random.Generator) -> Iterator[Floats]:
+def _eigenvalues(multiply: Callable[[Any], Any], V: int, rng: np.random.Generator) -> Iterator[Any]:
     """Ever better lower bounds on a symmetric operator's top eigenvalues, by the block Lanczos method."""
     size, due, limit = 0, 64, min(V, _MAX_BASIS)
     basis, projected = np.empty((limit, V), np.float32), np.zeros((limit, limit))
@@ -152,5 +152,5 @@ def _eigenvalues(multiply: Callable[[Any], Any], V: int, rng: np.random.Generato
         image, size = multiply(new.T).T, size + len(new)
         projected[size - len(new) : size, :size] = image @ basis[:size].T
         if size >= min(due, limit):
-            due = 1.25 * size
+            due = size * 5 // 4
             yield np.linalg.eigvalsh(projected[:size, :size])[::-1]

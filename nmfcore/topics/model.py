@@ -69,7 +69,7 @@ class TopicModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
 
     def fit(self, X: Any, y: None = None) -> Self:
         """Learn the topics of X."""
-        vars(self).pop("components_", None)  # a fit that fails must not leave old topics with new words
+        self.__dict__.pop("components_", None)  # a fit that fails must not leave old topics with new words
         with serial_blas():
             Q, used, usable, rng = self._read(X)
             groups = self._choose(used, usable)
@@ -168,6 +168,7 @@ class TopicModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
         return [np.searchsorted(np.flatnonzero(used), group) for group in self.chosen_]
 
     def _count_topics(self, Q: CooccurrenceOperator, rng: np.random.Generator, at_least: int) -> int:
+        self.spectrum_: NDArray[np.float64] | None
         K, self.spectrum_ = count_topics(Q, rng) if self.n_topics == "auto" else (int(self.n_topics), None)
         if min(Q.n_documents, np.count_nonzero(Q.p)) < (K := max(K, at_least)):
             raise ValueError(
