@@ -9,6 +9,7 @@ import numpy as np
 import scipy.sparse as sp
 from numpy.typing import NDArray
 
+from .._memory import require
 from .._threads import serial_blas
 from .frobenius import extrapolated_hals
 from .multiplicative import extrapolated_kl, lee_seung
@@ -65,6 +66,7 @@ def factorize(
     m, n = problem.M.shape
     if not (isinstance(r, Integral) and 1 <= r <= min(m, n)):
         raise ValueError(f"r must be a whole number in 1..{min(m, n)} for a {m} x {n} matrix; got {r!r}")
+    require(32 * int(r) * (m + n), f"factors with r = {r:,} of a {m:,} x {n:,} matrix")
     if problem.size == 0:
         return Factorization(np.zeros((m, r)), np.zeros((r, n)), np.zeros(1), True)
 

@@ -15,14 +15,19 @@ def lee_seung(problem: Problem, B: Array, W: Array) -> Iterator[tuple[float, Arr
     """Multiply W, then A, by the gradient's negative part over its positive part. Yields (loss, A^T, W)."""
     factors = [B, W]
     while True:
-        yield problem.measure(*factors), factors[0], factors[1]
         for side in (1, 0):
             fixed, moving, M = factors[1 - side], factors[side], Double(problem.sides[side])
             if problem.loss == "kl":
-                up, down = M.quotients(fixed, moving, False)[0], problem.exposure(side, fixed)
+                (up, logs), down = M.quotients(fixed, moving, side == 1), problem.exposure(side, fixed)
             else:
                 up = M.times(fixed)
                 down = fixed @ M.fitted(fixed, moving) if problem.masked else fixed @ fixed.T @ moving
+            if side == 1:  # the gradient's two parts give the loss, unless cancellation eats it
+                if problem.loss == "kl":
+                    loss = logs - problem.size + problem.mass(fixed, moving)
+                else:
+                    loss = problem.size - 2 * np.vdot(up, moving) + np.vdot(down, moving)
+                yield loss if loss > 1e-6 * problem.size else problem.measure(fixed, moving), fixed, moving
             factors[side] = np.maximum(FLOOR, moving * up / np.maximum(down, 1e-100), order="C")
 
 

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import scipy.sparse as sp
 
+from .._memory import require
 from .products import Array, DenseSingle, Double, Products, SparseSingle, entries
 
 
@@ -103,6 +104,8 @@ def _real_matrix(M: Any, name: str) -> Any:
     M = M if sp.issparse(M) else np.asarray(M)
     if M.ndim != 2 or 0 in M.shape or M.dtype.kind not in "biufO":
         raise ValueError(f"{name} must be a matrix of real numbers; got shape {M.shape} and type {M.dtype}")
+    m, n = map(int, M.shape)
+    require(36 * M.nnz + 24 * (m + n) if sp.issparse(M) else 24 * m * n, f"fitting a matrix of {m:,} x {n:,}")
     if sp.issparse(M):
         M = sp.csc_array(M, dtype=float, copy=M.format == "csc")
         M.sum_duplicates()

@@ -28,7 +28,8 @@ def in_parts(function: Callable[..., None], n: int, work: float, *arguments: Any
 
     A step can take 0.1 ms, as long as starting a thread, so this pool stays alive.
     """
-    n_threads = int(max(1, min(numba.config.NUMBA_NUM_THREADS, work // 3e6)))
+    if (n_threads := int(min(numba.config.NUMBA_NUM_THREADS, work // 3e6))) <= 1:
+        return function(0, n, *arguments)
     size = BLOCK * -(-n // (BLOCK * n_threads * (1 if work < 1e8 else 4)))
     starts = iter(range(0, n, size))
 

@@ -6,7 +6,7 @@ Greedy rules pick the most extreme row, which in real data is the noisiest one, 
 import numpy as np
 
 from .certificates import Indices
-from .cone import cone_residuals
+from .cone import cone_fit, cone_residuals
 from .greedy import Floats
 
 _SAMPLE = 1500
@@ -18,7 +18,7 @@ def exchange(points: Floats, anchors: Indices) -> Indices:
     rays = points / (np.linalg.norm(points, axis=1, keepdims=True) + 1e-300)
 
     def loss(rows: Indices) -> float:
-        return float(np.linalg.norm(cone_residuals(sample, rays[rows])))
+        return float(cone_fit(sample, rays[rows])[1].sum() ** 0.5)
 
     best = loss(anchors)
     for _ in range(np.clip(50 // len(anchors), 1, 4)):  # a sweep costs about r³
@@ -36,7 +36,7 @@ def exchange(points: Floats, anchors: Indices) -> Indices:
 
 def denoise(points: Floats, vertices: Floats) -> Floats:
     """The vertices projected on the rows' leading subspace, which holds the signal and little noise."""
-    misfit = np.sum(cone_residuals(points, vertices) ** 2, axis=1, keepdims=True) + 1e-300
+    misfit = cone_fit(points, vertices)[1][:, None] + 1e-300
     trust = np.minimum(1, 25 * np.median(misfit) / misfit)  # outliers must not tilt the subspace
     basis = np.linalg.qr(vertices.T)[0]
     for _ in range(3):  # subspace iteration, started at the vertices so that a rare one keeps its direction
@@ -48,7 +48,7 @@ def _sample(points: Floats, anchors: Indices) -> Floats:
     """Rows scaled so that their squared error estimates the whole's. Anchors and misfits are favoured."""
     if len(points) <= _SAMPLE:
         return points
-    misfit = np.sum(cone_residuals(points, points[anchors]) ** 2, axis=1) + 1e-300
+    misfit = cone_fit(points, points[anchors])[1] + 1e-300
     chance = np.minimum(1, _SAMPLE / 2 * (1 / len(points) + misfit / misfit.sum()))
     chance[anchors] = 1
     taken = np.random.default_rng(0).random(len(points)) < chance

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
+_ROUND = 64  # most steps between two projections of all the rows
 
 
 def farthest_points(points: Floats, r: int, *, affine: bool = False, tol: float = 1e-10) -> NDArray[np.intp]:
@@ -14,30 +15,32 @@ def farthest_points(points: Floats, r: int, *, affine: bool = False, tol: float 
     the answer. Fewer than r come back if no row is farther than `tol` times the longest row's length.
     """
     residuals = np.array(points, dtype=float)
-    distances = _squared_lengths(residuals)
+    distances = squared_lengths(residuals)
     negligible = tol**2 * distances.max()
     chosen = []
     if affine and r > 0:
         chosen.append(np.argmax(distances))
         residuals -= residuals[chosen[0]].copy()
-        distances = _squared_lengths(residuals)
+        distances = squared_lengths(residuals)
 
-    # Pythagoras updates the distances from one product per step, leaving the rows as they are.
-    # When cancellation has eaten half of the digits, we project the rows and measure afresh.
-    basis, last_measured = np.empty((0, residuals.shape[1])), distances.max()
-    while len(chosen) < r:
-        if distances.max() < 1e-8 * last_measured:
+    # Within a round, Pythagoras updates the distances from one product per step, leaving the rows as they
+    # are. Before cancellation has eaten half of the digits, we project the rows and measure afresh.
+    while len(chosen) < r and distances.max() > negligible:
+        # Distances only shrink, so a long search follows just the leading rows, until they fall to the rest.
+        bar = np.sort(distances)[-256 - len(distances) // 16 :][0] if len(chosen) >= _ROUND else 0
+        leaders = np.flatnonzero(distances >= bar)
+        rows, distances = residuals[leaders] if bar else residuals, distances[leaders]
+        basis, bar = np.empty((0, rows.shape[1])), max(bar, negligible, 1e-8 * distances.max())
+        while len(chosen) < r and len(basis) < _ROUND and distances[best := np.argmax(distances)] >= bar:
+            chosen.append(leaders[best])
+            direction = rows[best]
+            for _ in range(2):  # a second Gram-Schmidt step removes the first one's rounding
+                direction = direction - basis @ direction @ basis
+            basis = np.vstack([basis, direction / np.linalg.norm(direction)])
+            distances -= (rows @ basis[-1]) ** 2
+        if len(chosen) < r:
             residuals -= residuals @ basis.T @ basis
-            distances = _squared_lengths(residuals)
-            last_measured = distances.max()
-        if distances.max() <= negligible:
-            break
-        chosen.append(np.argmax(distances))
-        direction = residuals[chosen[-1]]
-        for _ in range(2):  # a second Gram-Schmidt step removes the first one's rounding
-            direction = direction - basis @ direction @ basis
-        basis = np.vstack([basis, direction / np.linalg.norm(direction)])
-        distances -= (residuals @ basis[-1]) ** 2
+            distances = squared_lengths(residuals)
     return np.array(chosen, dtype=np.intp)
 
 
@@ -51,9 +54,9 @@ def clean_up(points: Floats, vertices: NDArray[np.intp]) -> NDArray[np.intp]:
         origin, *others = np.delete(vertices, k)
         shifted = points - points[origin]
         basis, _ = np.linalg.qr(shifted[others].T)
-        vertices[k] = np.argmax(_squared_lengths(shifted - shifted @ basis @ basis.T))
+        vertices[k] = np.argmax(squared_lengths(shifted - shifted @ basis @ basis.T))
     return vertices
 
 
-def _squared_lengths(rows: Floats) -> Floats:
+def squared_lengths(rows: Floats) -> Floats:
     return np.einsum("ij,ij->i", rows, rows)

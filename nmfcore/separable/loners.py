@@ -65,7 +65,7 @@ def loners_beyond(M: Floats, radius: float, threshold: float) -> Indices:
     rows = np.flatnonzero(M.any(axis=1))
     if len(rows) == 0:
         return rows
-    points = normalize_rows(M[rows])
+    points = normalize_rows(M if len(rows) == len(M) else M[rows])
     with serial_blas():
         verdicts = certify(points, float(radius), float(threshold))
     is_loner = verdicts == LONER

@@ -7,11 +7,12 @@ from typing import Any
 
 import numpy as np
 
+from .._memory import require
 from .certificates import Indices
-from .cone import cone_residuals, cone_weights, is_clear_cut
+from .cone import cone_fit, cone_residuals, is_clear_cut
 from .descendants import precondition, smoothed_spa, snpa, xray
 from .exchange import denoise, exchange
-from .greedy import Floats, farthest_points
+from .greedy import Floats, farthest_points, squared_lengths
 from .loners import COPY_RADIUS, find_robust_loners, ignored_radius, loners_beyond, one_per_group
 from .rows import as_matrix, normalize_rows
 from .self_dictionary import self_dictionary
@@ -53,13 +54,15 @@ def separable_nmf(
     `alpha`, the robustness of W; "hottopixx" and "gillis_luce" can use it. `p` is "smoothed_spa"'s crowd.
     """
     M, rounding = as_matrix(M)
-    rows = np.flatnonzero(M.any(axis=1))
+    peaks = np.abs(M).max(axis=1, keepdims=True)
+    rows = np.flatnonzero(peaks)
     _check_options(len(rows), r, method, normalize, eps, alpha, p)
-    peaks = np.abs(M[rows]).max(axis=1, keepdims=True)
-    scaled, sizes = M[rows] / peaks, peaks / peaks.max()  # nothing below can overflow
-    if np.linalg.norm(np.minimum(scaled * sizes, 0)) > 0.6 * np.linalg.norm(scaled * sizes):
+    scaled, peaks = M[rows], peaks[rows]
+    scaled /= peaks  # nothing below can overflow
+    totals, sizes = np.abs(scaled).sum(axis=1, keepdims=True), peaks / peaks.max()
+    points, raw, weights = scaled / totals, scaled * sizes, None
+    if raw.min() < 0 and np.linalg.norm(np.minimum(raw, 0)) > 0.6 * np.linalg.norm(raw):
         raise ValueError("M must be nonnegative apart from noise, but much of it is below zero")
-    points, weights = normalize_rows(scaled), None
 
     if method == "robust_loners":
         assert eps is not None and alpha is not None
@@ -73,11 +76,13 @@ def separable_nmf(
     else:
         if eps is not None:
             eps, normalize = (eps, True) if normalize in (None, True) else (eps / peaks.max(), False)
-        anchors, rays = _select(points, scaled * sizes, r or len(anchors), method, normalize, eps, p)
+        anchors, rays = _select(points, raw, totals * sizes, r or len(anchors), method, normalize, eps, p)
 
-    totals = np.abs(scaled).sum(axis=1, keepdims=True)
-    weights = totals * (cone_weights(points, rays, polish=True) if weights is None else weights)
-    error = np.linalg.norm((scaled - weights @ rays) * sizes) / np.linalg.norm(scaled * sizes)
+    if weights is None:
+        weights, misfits = cone_fit(points, rays, polish=True)
+    else:
+        misfits = squared_lengths(points - weights @ rays)
+    weights, error = totals * weights, np.sqrt(misfits @ (totals * sizes)[:, 0] ** 2) / np.linalg.norm(raw)
     # Anchors keep their own scale, unless that would push A out of the floating-point range.
     units = peaks[anchors] if sizes.min() > 1e-280 else np.ones((len(anchors), 1))
     A = np.zeros((len(M), len(anchors)))
@@ -95,6 +100,7 @@ def _check_options(
     for name, count in [("r", r), ("p", p)]:
         if count is not None and not (isinstance(count, Integral) and 1 <= int(count) <= m):
             raise ValueError(f"{name} must be an integer from 1 to {m}, the nonzero rows of M; got {count!r}")
+    require(32 * m * int(r or 0), f"the weights of {m:,} rows on {r} anchors")
     for name, value, users in [
         ("eps", eps, ("robust_loners", "hottopixx", "gillis_luce")),
         ("alpha", alpha, ("robust_loners",)),
@@ -148,10 +154,10 @@ def _by_robust_loners(points: Floats, eps: float, alpha: float) -> tuple[Indices
 
 
 def _select(
-    points: Floats, raw: Floats, r: int, method: str, normalize: bool | None, eps: float | None, p: int | None
-) -> tuple[Indices, Floats]:
-    """Sorted anchors, and the rows of W, each on the scale of its anchor in `points`."""
-    norms = np.abs(raw).sum(axis=1, keepdims=True) + 1e-300
+    points: Floats, raw: Floats, norms: Floats, r: int,
+    method: str, normalize: bool | None, eps: float | None, p: int | None,
+) -> tuple[Indices, Floats]:  # fmt: skip
+    """Sorted anchors, and the rows of W, each on the scale of its anchor in `points` = raw / norms."""
     views = [points, raw] if normalize is None else [points] if normalize else [raw]
     judged = points if normalize else raw
     options, most = [], 0
@@ -161,7 +167,7 @@ def _select(
         rays, most = points[anchors], max(most, len(anchors))
         if method == "smoothed_spa" and (p or not clear):
             anchors, vertices = smoothed_spa(view, r, p or max(1, len(view) // (20 * r)))
-            rays, clear = vertices if view is points else vertices / norms[anchors], False
+            rays, clear = vertices if view is points else vertices / (norms[anchors] + 1e-300), False
         if len(anchors) == r:
             options.append((anchors, rays))
         if clear:
@@ -172,7 +178,7 @@ def _select(
         raise ValueError(f"r is {r}, but method {method!r} finds only {most} anchors in M{hint}")
 
     def loss(option: tuple[Indices, Floats]) -> float:
-        return float(np.linalg.norm(cone_residuals(judged, option[1])))
+        return float(cone_fit(judged, option[1])[1].sum())
 
     if method == "auto" and not clear:
         starts = options if r <= 12 else [min(options, key=loss)]

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from .._memory import require
 from .greedy import Floats
 
 MAX_ENTRIES = 2**28  # 2 GB as a dense array
@@ -12,8 +13,11 @@ MAX_ENTRIES = 2**28  # 2 GB as a dense array
 def as_matrix(M: Any) -> tuple[Floats, float]:
     """M as dense float64, and the ℓ1 distance below which its normalized rows differ by rounding alone."""
     if hasattr(M, "toarray"):
-        if M.shape[0] * M.shape[-1] > MAX_ENTRIES:
-            raise ValueError(f"M is made dense, so it may have {MAX_ENTRIES:,} entries; got shape {M.shape}")
+        if (size := int(M.shape[0]) * int(M.shape[-1])) > MAX_ENTRIES:
+            raise ValueError(
+                f"M is made dense, so it may have {MAX_ENTRIES:,} entries; "
+                f"shape {M.shape} would need {8e-9 * size:,.1f} GB"
+            )
         M = M.toarray()
     if np.ma.is_masked(M):
         raise ValueError("M has masked entries; separable NMF needs every entry")
@@ -22,9 +26,10 @@ def as_matrix(M: Any) -> tuple[Floats, float]:
         raise ValueError(f"M must be a nonempty matrix with one point per row; got shape {M.shape}")
     if M.dtype.kind not in "biufO":
         raise ValueError(f"M must hold real numbers; got dtype {M.dtype}")
+    require(40 * M.size, f"working on a dense matrix of {len(M):,} x {M.shape[1]:,}")
     rounding = 1e-6 if M.dtype == np.float32 else 1e-9
     M = np.ascontiguousarray(M, dtype=float)
-    if bad := np.count_nonzero(~np.isfinite(M)):
+    if bad := M.size - np.count_nonzero(np.isfinite(M)):
         raise ValueError(f"M must be finite; {bad} entries are NaN or infinite")
     return M, rounding
 

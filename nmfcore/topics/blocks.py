@@ -12,6 +12,7 @@ import numpy as np
 import scipy.sparse as sp
 from numpy.typing import NDArray
 
+from .._memory import require
 from .._threads import thread_map
 
 MAX_COUNT = 1e9  # the kernels square counts in float32
@@ -35,6 +36,8 @@ def as_counts(counts: Any) -> sp.csr_array:
         raise ValueError(f"counts must be a nonempty matrix of documents x words; got shape {counts.shape}")
     if counts.dtype.kind == "c":
         raise ValueError("counts must be real; got complex numbers")
+    (D, V), n_cells = counts.shape, 2 * counts.nnz if sp.issparse(counts) else counts.size
+    require(8 * int(D) + 4 * n_cells, f"counts of {D:,} documents and {V:,} words")
 
     with np.errstate(over="ignore"):  # what overflows is refused below
         if sp.issparse(counts) and counts.format == "csr":

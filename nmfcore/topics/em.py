@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from scipy.special import digamma, gammaln, logsumexp
 
 from .._lanes import padded
+from .._memory import require
 from .blocks import Block, Blocks
 from .estep import Rule, e_step
 from .scores import as_topics, log_probabilities
@@ -106,6 +107,7 @@ def _climb(
     V, n_tokens = blocks.n_words, sum(block.counts.sum(dtype=float) for block in blocks.blocks)
     if n_tokens == 0:
         raise ValueError("the documents hold no words")
+    require(int(K) * (48 * V + 16 * blocks.n_documents), f"EM for {K:,} topics of {V:,} words")
     A = starting_topics(1 + np.random.default_rng(seed).random((K, V)) if topics is None else topics, K, V)
     weights, states, objective = np.full(K, 1 / K), None, []
     for _ in range(n_passes):

@@ -12,6 +12,7 @@ from numba import njit
 from numba.cpython.unsafe.numbers import trailing_zeros
 from numpy.typing import ArrayLike, NDArray
 
+from .._memory import require
 from .._threads import thread_map
 
 Array = NDArray[Any]
@@ -83,6 +84,8 @@ def generate_blocks(
     A = _distributions(topics, "topics", 2)
     if n_documents < 1 or not 1 <= length < 2**31 // BLOCK_SIZE:
         raise ValueError(f"need n_documents >= 1 and 1 <= length < 524,288; got {n_documents} and {length}")
+    n_cells = min(BLOCK_SIZE, n_documents) * (min(length, A.shape[1]) + 3 * len(A))
+    require(8 * n_cells, f"a block of documents of {length:,} words from {len(A):,} topics")
     tables = _alias_tables(A)
 
     def block(first: int) -> tuple[sp.csr_array, Array]:
@@ -103,8 +106,10 @@ def generate(
     topics: ArrayLike, mixtures: Mixtures, n_documents: int, length: int, *, seed: int = 0
 ) -> sp.csr_array:
     """The counts of `generate_blocks` as one (D, V) matrix."""
-    blocks = generate_blocks(topics, mixtures, n_documents, length, seed=seed)
-    return sp.vstack([counts for counts, _ in blocks], format="csr")
+    blocks = (counts for counts, _ in generate_blocks(topics, mixtures, n_documents, length, seed=seed))
+    first = next(blocks)
+    require(16 * first.nnz / first.shape[0] * n_documents, f"{n_documents:,} documents of {length:,} words")
+    return sp.vstack([first, *blocks], format="csr")
 
 
 def _distributions(weights: ArrayLike, name: str, ndim: int) -> Array:

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from scipy.special import digamma, gammaln
 
 from .._lanes import LANES, fill, load, padded, prefetch, store, total, zeros
+from .._memory import require
 from .blocks import Block, Blocks, as_counts
 from .em import TopicFit, check_settings, starting_topics
 from .generate import random_bits
@@ -86,8 +87,10 @@ def gibbs_chain(
     frequencies = counts.sum(axis=0, dtype=float)
     if not 0 < frequencies.max() <= 2**24 or np.any(counts.data % 1):  # float32 counts exactly up to 2^24
         raise ValueError("Gibbs sampling needs whole counts, not all zero, and no word over 16 million times")
-    blocks, (D, V), rng = Blocks(counts), counts.shape, np.random.default_rng(seed)
-    if frequencies.sum() <= _EXACT_UP_TO:
+    (D, V), n_tokens = counts.shape, int(frequencies.sum())
+    require(12 * n_tokens + 20 * int(K) * (D + V), f"sampling {K:,} topics for {n_tokens:,} tokens")
+    blocks, rng = Blocks(counts), np.random.default_rng(seed)
+    if n_tokens <= _EXACT_UP_TO:
         blocks.blocks = [Block(counts.indptr.astype(np.int64), counts.indices.astype(np.int32), counts.data)]
 
     A = np.ones((V, K)) if topics is None else starting_topics(topics, K, V)

@@ -10,6 +10,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from .. import _lanes
 from .._memory import require
+from .._threads import thread_map
+from ..separable.certificates import l1_distances
 from .blocks import Block, Blocks, as_counts
 from .estep import Matrix, Rule, e_step
 from .streaming import as_blocks
@@ -106,7 +108,11 @@ def top_word_numbers(topics: ArrayLike, top: int) -> NDArray[np.intp]:
     """The `top` likeliest words of each topic, in order."""
     if top < 1:
         raise ValueError(f"the number of top words must be at least 1; got {top}")
-    return np.argsort(-as_topics(topics), axis=1, kind="stable")[:, :top]
+    lists = []
+    for topic in as_topics(topics):
+        leaders = np.flatnonzero(topic >= np.partition(topic, place := max(0, len(topic) - top))[place])
+        lists.append(leaders[np.argsort(-topic[leaders], kind="stable")[:top]])
+    return np.array(lists)
 
 
 def coherence(topics: ArrayLike, counts: Any, *, top: int = 10, measure: str = "npmi") -> Floats:
@@ -119,16 +125,32 @@ def coherence(topics: ArrayLike, counts: Any, *, top: int = 10, measure: str = "
         raise ValueError(f"measure must be 'npmi' or 'umass', and top at least 2; got {measure!r} and {top}")
     counts = as_counts(counts)
     words = top_word_numbers(as_topics(topics, counts.shape[1]), top)
-    used, columns = np.unique(words, return_inverse=True)
-    present = sp.csc_array(counts[:, used] > 0, dtype=float)
-    together = np.array([(present[:, c].T @ present[:, c]).toarray() for c in columns.reshape(words.shape)])
-    a, b = np.triu_indices(words.shape[1], 1)
-    both, first, second, D = together[:, a, b], together[:, a, a], together[:, b, b], counts.shape[0]
+    (K, top), D = words.shape, counts.shape[0]
+    require(K * top * (32 * top + D / 4), f"the coherence of {K:,} lists of {top:,} words in {D:,} documents")
+    bits, together = _documents_with(words, counts), np.empty((K, top, top))
+    for place in range(top):
+        together[:, place, place:] = np.bitwise_count(bits[:, [place]] & bits[:, place:]).sum(axis=2)
+    a, b = np.triu_indices(top, 1)
+    both, first, second = together[:, a, b], together[:, a, a], together[:, b, b]
     if measure == "umass":
         return np.log((both + 0.01) / np.maximum(first, 1)).sum(axis=1)
     with np.errstate(divide="ignore", invalid="ignore"):
         npmi = np.log(both * D / (first * second)) / np.log(D / both)
     return np.select([both == 0, both == D], [-1.0, 1.0], npmi).mean(axis=1)
+
+
+def _documents_with(words: NDArray[np.intp], counts: sp.csr_array) -> NDArray[np.uint64]:
+    """For each of `words`, a bit per document, set if the word is in it."""
+    (used, places), (D, V) = np.unique(words, return_inverse=True), counts.shape
+    row_of, parts = np.full(V, len(used)), []  # the other words share one spare row
+    row_of[used] = np.arange(len(used))
+    for first in range(0, D, 1024):
+        starts = counts.indptr[first : first + 1025]
+        present = np.zeros((len(used) + 1, -(-(len(starts) - 1) // 64) * 64), bool)
+        cells = (row_of * present.shape[1]).take(counts.indices[starts[0] : starts[-1]])
+        present.ravel()[cells + np.repeat(np.arange(len(starts) - 1), np.diff(starts))] = True
+        parts.append(np.packbits(present, axis=1).view(np.uint64))
+    return np.hstack(parts)[places.reshape(words.shape)]
 
 
 def diversity(topics: ArrayLike, *, top: int = 25) -> float:
@@ -149,10 +171,15 @@ def match_topics(topics: ArrayLike, truth: ArrayLike) -> tuple[NDArray[np.intp],
     A true topic left without a partner gets -1 and the largest distance, 2.
     """
     from scipy.optimize import linear_sum_assignment
-    from scipy.spatial.distance import cdist
 
     truth = as_topics(truth)
-    distances = cdist(truth, as_topics(topics, truth.shape[1]), "cityblock")
+    topics, (K, V) = as_topics(topics, truth.shape[1]), truth.shape
+    require(32 * K * len(topics), f"matching {len(topics):,} topics to {K:,}")
+
+    def on_words(first: int) -> Floats:  # few enough to stay in the cache
+        return l1_distances(truth[:, first : first + 512].copy(), topics[:, first : first + 512].copy())
+
+    distances: Any = sum((thread_map if truth.size > 10**5 else map)(on_words, range(0, V, 512)))
     rows, columns = linear_sum_assignment(distances)
     partners, errors = np.full(len(truth), -1), np.full(len(truth), 2.0)
     partners[rows], errors[rows] = columns, distances[rows, columns]

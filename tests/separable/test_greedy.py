@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 import scipy.linalg
 from hypothesis import given
 from hypothesis import strategies as st
@@ -42,3 +43,11 @@ def test_clean_up_never_lowers_the_volume(seed, r):
     greedy = farthest_points(points, r, affine=True)
     assert volume(clean_up(points, greedy)) >= volume(greedy) * (1 - 1e-12)
     assert volume(clean_up(points, np.arange(r))) > volume(np.arange(r)) * (1 - 1e-12)
+
+
+@pytest.mark.parametrize("rank", [100, 150])
+def test_a_long_search_over_leading_rows_is_still_pivoted_qr(rank):
+    rng = np.random.default_rng(0)
+    points = rng.normal(size=(1500, rank)) * np.logspace(0, -5, rank) @ rng.normal(size=(rank, 160))
+    pivots = scipy.linalg.qr(points.T, mode="r", pivoting=True)[1]
+    assert farthest_points(points, 160).tolist() == pivots[:rank].tolist()

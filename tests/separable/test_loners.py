@@ -178,3 +178,10 @@ nmfcore.find_loners([[1, 0], [0, 1], [1, 1]]), nmfcore.separable_nmf([[1, 0], [0
 assert not {"cvxpy", "scipy.optimize"} & set(sys.modules)
 """
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0
+
+
+@pytest.mark.parametrize("shape", [(1, 3), (2, 2), (5, 30), (8, 3), (12, 40)])
+def test_robustness_agrees_with_the_plain_linear_programs(shape):
+    W = np.random.default_rng(0).dirichlet(np.full(shape[1], 0.5), shape[0])
+    plain = min(2, *(hull_distance(w, np.delete(W, i, axis=0)) for i, w in enumerate(W)))
+    assert robustness(W) == pytest.approx(plain, abs=1e-9)

@@ -1,4 +1,5 @@
 import os
+from itertools import combinations
 from pathlib import Path
 from runpy import run_path
 
@@ -94,3 +95,30 @@ def test_l1_error_of_permuted_disjoint_and_missing_topics():
     assert scores.l1_error(topics[[2, 0, 1]], topics) == 0
     assert scores.l1_error(topics[:, ::-1], topics) == 2
     assert scores.l1_error(topics[:2], topics) == pytest.approx(2 / 3)
+
+
+@given(st.integers(0, 10**6), st.integers(1, 12))
+def test_top_words_break_ties_by_word_number(seed, top):
+    topics = np.random.default_rng(seed).integers(1, 4, (3, 9))
+    assert (scores.top_word_numbers(topics, top) == np.argsort(-topics, kind="stable")[:, :top]).all()
+
+
+@pytest.mark.parametrize("n_documents", [1, 64, 1024, 2100])
+def test_coherence_counts_every_document(n_documents):
+    rng = np.random.default_rng(0)
+    counts, topics = rng.poisson(0.7, (n_documents, 12)), rng.random((3, 12))
+    expected = [
+        sum(
+            np.log((np.sum(counts[:, a] * counts[:, b] > 0) + 0.01) / max(1, np.count_nonzero(counts[:, a])))
+            for a, b in combinations(np.argsort(-topic)[:4], 2)
+        )
+        for topic in topics
+    ]
+    assert scores.coherence(topics, counts, top=4, measure="umass") == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("n_words", [700, 30_000])
+def test_matched_distances_cover_every_word(n_words):
+    topics, truth = np.random.default_rng(0).dirichlet(np.ones(n_words), (2, 4))
+    partners, errors = scores.match_topics(topics, truth)
+    assert errors == pytest.approx(np.abs(topics[partners] - truth).sum(axis=1))
