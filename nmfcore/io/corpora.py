@@ -56,16 +56,16 @@ def read_corpus(
     texts: Iterable[str]
     path.stat()  # a missing file is named as such, whatever its ending
     if path.is_dir():
-        path = _only_corpus_in(path) or path
+        files = visible_files(path)
+        path = _only_corpus_in(path, files) or path
     with naming(path):
         if kind_of(path) in records.KINDS and path.is_file() and not _is_uci(path):
             texts, metadata = records.read_records(path, column, sheet, header)
         elif column is not None:
             raise ValueError(f"only a table has columns, and its name must end in {', '.join(records.KINDS)}")
         elif path.is_dir():
-            files = visible_files(path)
-            texts = map(_read_prose, files)
-            metadata = pd.DataFrame({"file": [file.relative_to(path).as_posix() for file in files]})
+            texts, depth = map(_read_prose, files), len(path.parts)
+            metadata = pd.DataFrame({"file": ["/".join(file.parts[depth:]) for file in files]})
         elif holds_counts(path):
             words = words or vocabulary_beside(path)
             if words is None and model is not None:  # then the columns must be the model's
@@ -112,9 +112,8 @@ def with_words(path: Path, words: list[str] | None, zero_based: bool | None) -> 
     )
 
 
-def count_files(folder: Path) -> list[Path]:
-    """The files of counts in a folder, with part2 before part10. Failing their names, a few are opened."""
-    files = visible_files(folder)
+def count_files(files: list[Path]) -> list[Path]:
+    """The files of counts among these, with part2 before part10. Failing their names, a few are opened."""
     if not (found := [file for file in files if _is_named_like_counts(file)]):
         files = [file for file in files if not re.search("vocab|readme|licen[cs]e", file.name.lower())]
         sample = files[:: 1 + len(files) // 8]
@@ -145,14 +144,14 @@ def vocabulary_beside(path: Path) -> list[str] | None:
     return read_vocabulary(beside[names[0]]) if names else None
 
 
-def _only_corpus_in(folder: Path) -> Path | None:
+def _only_corpus_in(folder: Path, files: list[Path]) -> Path | None:
     """The folder's one file of counts, or its lone table. None if it holds a document per file."""
     with naming(folder):
-        if not (files := visible_files(folder)):
+        if not files:
             raise ValueError("the folder is empty")
         if len(files) == 1 and kind_of(files[0]) in records.KINDS:
             return files[0]
-        if len(found := count_files(folder)) > 1:
+        if len(found := count_files(files)) > 1:
             raise ValueError(
                 f"name one of its count files ({', '.join(file.name for file in found[:5])}), "
                 "or stream them all with nmfcore.io.shards.Shards"
@@ -161,9 +160,9 @@ def _only_corpus_in(folder: Path) -> Path | None:
 
 
 def _read_prose(path: Path) -> str:
-    if kind_of(path) in records.KINDS:
+    if (kind := kind_of(path)) in records.KINDS:
         raise ValueError(f"{path}: this is a table; name it in place of its folder, or move it out")
-    if kind_of(path) in _NOT_PROSE:
+    if kind in _NOT_PROSE:
         raise ValueError(f"{path}: a document cannot be read from this kind of file; save it as plain text")
     return read_text(path)
 
@@ -186,5 +185,5 @@ def visible_files(folder: Path) -> list[Path]:
     for root, folders, names in os.walk(folder):
         folders[:] = filter(visible, folders)
         output = OUTPUT_FILES if {"mixtures.csv", "model.npz"} <= set(names) else ()
-        files += [Path(root, name) for name in names if visible(name) and name not in output]
-    return sorted(filter(Path.is_file, files))
+        files += map(Path(root).joinpath, (name for name in names if visible(name) and name not in output))
+    return sorted(filter(Path.is_file, files), key=lambda file: file.parts)

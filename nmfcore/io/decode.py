@@ -15,7 +15,8 @@ ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 def kind_of(path: Path) -> str:
     """The ending that tells a file's format, such as ".csv" for "A.CSV.gz"."""
-    return Path(path.name.lower().removesuffix(".gz")).suffix
+    stem, dot, ending = path.name.lower().removesuffix(".gz").rpartition(".")
+    return dot + ending if stem and ending else ""
 
 
 def open_bytes(path: Path) -> gzip.GzipFile | BufferedReader:

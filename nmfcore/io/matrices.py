@@ -213,10 +213,10 @@ def _parse_line(line: Row, comma: bool, exact: bool) -> Any:
     number, cells = line
     cells = [cell.replace(",", ".") for cell in cells] if comma else cells
     if not exact:
-        try:
+        with suppress(ValueError):
+            return np.array(list(map(float, cells)))
+        with suppress(ValueError):  # failing this too, there is a fraction or a mistake
             return np.array([np.nan if cell.lower() in _MISSING else float(cell) for cell in cells])
-        except ValueError:
-            pass  # a fraction or a mistake: look at each cell
     values: list[Any] = []
     for cell, written in zip(cells, line[1], strict=True):
         try:

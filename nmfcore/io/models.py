@@ -39,7 +39,7 @@ def save_model(model: TopicModel, path: str | Path) -> None:
         "named_columns": hasattr(model, "feature_names_in_"),
         "vocabulary": None if names is None else [str(word) for word in names],
     }
-    text = json.dumps(header, indent=1, default=lambda x: x.item() if isinstance(x, np.generic) else list(x))
+    text = json.dumps(header, default=lambda x: x.item() if isinstance(x, np.generic) else list(x))
     path = Path(path).expanduser()
     with staged(path.parent) as stage, ZipFile(stage / path.name, "w") as archive:
         with archive.open("model.json", "w") as file:

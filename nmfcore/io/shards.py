@@ -32,7 +32,7 @@ class Shards:
         self, folder: str | Path, vocabulary: Vocabulary = None, *, zero_based: bool | None = None
     ) -> None:
         self.folder, self.zero_based = Path(folder).expanduser().resolve(), zero_based
-        self.paths = count_files(self.folder)
+        self.paths = count_files(visible_files(self.folder))
         if not self.paths:
             raise ValueError(f"{folder}: it is not a folder with files of counts")
         self.words = read_vocabulary(vocabulary)
@@ -65,7 +65,7 @@ class Shards:
 
 
 def is_sharded(path: Path) -> bool:
-    return path.expanduser().is_dir() and len(count_files(path.expanduser())) > 1
+    return path.expanduser().is_dir() and len(count_files(visible_files(path.expanduser()))) > 1
 
 
 def _counts(path: Path, **options: Any) -> Any:

@@ -9,13 +9,14 @@ from typing import Any
 
 SPREADSHEETS = (".xlsx", ".xlsm", ".xls", ".ods")
 SEPARATORS = "\t;,|"
+_OTHER_ASCII = {code: None for code in range(128) if chr(code) not in SEPARATORS}  # only slows the sniffer
 Row = tuple[int, list[str]]  # its last line's number in the file, and its cells
 
 
 def separator_of(text: str) -> str | None:
     """What `csv.Sniffer` makes of the first lines, or of those further down, since a title confuses it."""
     unquoted = re.sub(r"\"[^\"]*(\"|\Z)|'", "x", text[: 2**22])
-    lines = [line for line in unquoted.split("\n", 60)[:60] if line.strip()]
+    lines = [f"x{line.translate(_OTHER_ASCII)}" for line in unquoted.split("\n", 60)[:60] if line.strip()]
     sniffer = csv.Sniffer()
     sniffer.preferred = list(SEPARATORS)
     for sample in lines, lines[len(lines) // 2 :]:

@@ -1,10 +1,9 @@
 """Raw text to word counts, and the choice of the words worth keeping."""
 
-from array import array
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
-from itertools import count
+from itertools import compress, count
 from pathlib import Path
 from typing import Any
 
@@ -69,7 +68,7 @@ def count_words(
         "max_share": 0.9 if D >= 100 else 1,
         "max_words": MAX_WORDS,
     }
-    order = np.argsort(words)
+    order = np.array(sorted(range(len(words)), key=words.tolist().__getitem__))  # faster than argsort
     corpus = replace(corpus, counts=corpus.counts[:, order], vocabulary=words[order])
     corpus = prune(corpus, **rules | {name: rule for name, rule in pruning.items() if rule is not None})
     corpus.counts.sort_indices()
@@ -107,7 +106,7 @@ def prune(
     useful = (spread >= (min_documents or 0)) & (spread <= (max_share or 1) * D)
     if stop_words is not None:
         stops = set(map(Tokenizer.fold, _stop_words(stop_words, corpus)))
-        useful &= [word.lower() not in stops for word in words]
+        useful[useful] = [word.lower() not in stops for word in words[useful]]
     if not useful.any():
         raise ValueError(
             f"no word, stop words aside, recurs across the {D:,} document(s) within the pruning rules"
@@ -146,11 +145,16 @@ def _stop_words(choice: str | Path | Iterable[str], corpus: Corpus) -> Iterable[
 
 def _tally(pieces: list[str], tokenizer: Tokenizer) -> tuple[sp.csr_array, NDArray[np.object_]]:
     """A 1 for each word of each piece, which a matrix product will add up, and the distinct words."""
-    columns: dict[str, int] = defaultdict(count().__next__)
-    indices, starts = array("i"), array("i", [0])
-    for piece in pieces:
-        plain = len(piece) > 1 and piece.isascii() and piece.isalpha() and tokenizer.is_built_in
-        indices.extend(map(columns.__getitem__, (piece,) if plain else tokenizer(piece)))
-        starts.append(len(indices))
-    matrix = sp.csr_array((np.ones(len(indices), np.int32), indices, starts), (len(pieces), len(columns)))
+    built_in = tokenizer.is_built_in  # then most pieces are a word as they stand, and a number is none
+    plain = [built_in and len(piece) > 1 and piece.isascii() and piece.isalpha() for piece in pieces]
+    rows = np.flatnonzero(plain).tolist()
+    indices = list(range(len(rows)))
+    columns = defaultdict(count(len(rows)).__next__, zip(compress(pieces, plain), indices, strict=True))
+    for row in np.flatnonzero(np.logical_not(plain)).tolist():
+        if not (built_in and pieces[row].isdecimal()):
+            words = tokenizer(pieces[row])
+            rows += [row] * len(words)
+            indices += map(columns.__getitem__, words)
+    places = np.array(rows, np.int32), np.array(indices, np.int32)
+    matrix = sp.csr_array((np.ones(len(rows), np.int32), places), (len(pieces), len(columns)))
     return matrix, np.array(list(columns), dtype=object)
