@@ -54,9 +54,7 @@ def tidy(notebook: NotebookNode) -> None:
     notebook.metadata = nbformat.from_dict(METADATA)
     for cell in notebook.cells:
         cell.source = cell.source.partition(DECK_STYLE[:40])[0]
-    notebook.cells = cells = [
-        part for cell in notebook.cells if cell.cell_type != "raw" for part in split_at_headings(cell)
-    ]
+    notebook.cells = cells = [part for cell in notebook.cells for part in split_at_headings(cell)]
     kinds = slide_types(cells)
     [cell for cell in cells if cell.cell_type == "markdown"][-1].source += DECK_STYLE
     for number, (cell, kind) in enumerate(zip(cells, kinds, strict=True)):
