@@ -63,9 +63,10 @@ def fit_column(figure: Figure) -> None:
             text.set_text(_wrapped(text.get_text(), 52))
     for legend in list(figure.legends):
         labels = [text.get_text() for text in legend.get_texts()]
+        handles: list[Any] = legend.legend_handles
         legend.remove()
         n_abreast = max(1, 58 // (max(map(len, labels)) + 7))
-        figure.legend(legend.legend_handles, labels, loc="outside lower center", ncols=n_abreast)
+        figure.legend(handles, labels, loc="outside lower center", ncols=n_abreast)
 
 
 def _wrapped(text: str, n_letters: int) -> str:
