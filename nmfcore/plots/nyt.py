@@ -52,10 +52,10 @@ def legend_below(figure: Figure) -> Figure:
 def plain_ticks(ax: Axes, **settings: Any) -> Axes:
     """`ax.set`, with 1,000 for 10^3 on logarithmic axes."""
     ax.set(**settings)
+    ax.minorticks_off()
     for axis in (ax.xaxis, ax.yaxis):
         if axis.get_scale() == "log":
             axis.set_major_formatter("{x:,.10g}")
-            axis.set_minor_formatter("")
     return ax
 
 
@@ -122,9 +122,9 @@ def headline(real: pd.DataFrame, drawn: pd.DataFrame) -> Figure:
             style, (seconds, value) = method_style(method), middle.loc[method]
             ax.plot(seconds, value, markersize=10, **style)
             text = f"{method}, {seconds:,.{int(seconds < 10)}f} s"
-            side, shift = ("right", -10) if method == "MALLET" else ("left", 10)
+            side, shift = ("right", (8, 16)) if method == "MALLET" else ("left", (10, 0))
             options = {"textcoords": "offset points", "ha": side, "va": "center", "color": style["color"]}
-            ax.annotate(text, (seconds, value), (shift, 0), **options)
+            ax.annotate(text, (seconds, value), shift, **options)
         ax.margins(y=0.15)
         plain_ticks(ax, xscale="log", xlabel="training time (s)", ylabel=label, title=title)
     axes[1].set_ylim(axes[1].get_ylim()[1], 0)
