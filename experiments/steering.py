@@ -57,7 +57,7 @@ def seconds(function, *arguments):
 
 
 def planted(done):
-    for family, K, seed in product(FAMILIES, SIZES, range(301, 306)):
+    for family, K, seed in product(FAMILIES, SIZES, range(501, 506)):
         if not done(**(key := dict(corpus=family, method="spectrum", K=K, seed=seed))):
             yield dict(key, estimate=by_spectrum(lda_corpus(family, K, seed), seed))
 

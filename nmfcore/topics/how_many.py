@@ -112,9 +112,13 @@ def _hidden_topics(values: Floats, seen: int, noise: Floats, trace: float, n_doc
     noise = noise * _room(noise, seen)
     a = noise.sum() / n_documents
     b, lifted = (noise_edge(noise, n_documents) - a) / 2, values[:seen] - a
-    hidden = round((trace - np.sum(lifted + np.sqrt(np.maximum(lifted**2 - 4 * b * b, 0))) / 2) / b)
-    # Chance alone can give a handful. More topics than the corpus could teach are the bursts of real text.
-    return hidden if 6 < hidden <= min(n_documents / 100, len(noise) / 5, 250) - seen else 0
+    strengths = (lifted + np.sqrt(np.maximum(lifted**2 - 4 * b * b, 0))) / (2 * b)
+    at_least = trace / b - strengths.sum()  # chance alone can make this 6
+    if at_least > min(n_documents / 100, len(noise) / 5, 250) - seen:
+        return 0  # more topics than the corpus could teach: these are the bursts of real text
+    # The trace is noisy. A steadier guess is that as many topics lie just below b as just above it.
+    by_density = min(np.sum(strengths < 2.5) - 3, 1.5 * at_least + 6)
+    return round(max(at_least if at_least > 6 else 0, by_density))
 
 
 def _room(noise: Floats, n_topics: Any) -> Any:
