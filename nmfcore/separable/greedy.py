@@ -39,7 +39,7 @@ def farthest_points(points: Floats, r: int, *, affine: bool = False, tol: float 
             basis = np.vstack([basis, direction / np.linalg.norm(direction)])
             distances -= (rows @ basis[-1]) ** 2
         if len(chosen) < r:
-            residuals -= residuals @ basis.T @ basis
+            residuals = _project(residuals, basis)
             distances = squared_lengths(residuals)
     return np.array(chosen, dtype=np.intp)
 
@@ -56,6 +56,20 @@ def clean_up(points: Floats, vertices: NDArray[np.intp]) -> NDArray[np.intp]:
         basis, _ = np.linalg.qr(shifted[others].T)
         vertices[k] = np.argmax(squared_lengths(shifted - shifted @ basis @ basis.T))
     return vertices
+
+
+def _project(rows: Floats, basis: Floats) -> Floats:
+    """The rows' parts orthogonal to the k rows of `basis`, in k fewer coordinates. Overwrites `rows`.
+
+    A reflection takes the basis into the first k coordinates, which we then drop.
+    """
+    k, normals = len(basis), basis.copy()
+    left, _, right = np.linalg.svd(basis[:, :k])
+    normals[:, :k] += left @ right
+    images = 2 * np.linalg.inv(normals @ normals.T) @ normals[:, k:]
+    for part in np.array_split(rows, 1 + rows.size // 2**18):  # each stays in the cache
+        part[:, k:] -= part @ normals.T @ images
+    return rows[:, k:]
 
 
 def squared_lengths(rows: Floats) -> Floats:
