@@ -1,27 +1,22 @@
 """Held-out score against time: nmfcore beside MALLET, tomotopy, scikit-learn and anchortopics.
 
-    uv run --group experiments python -m experiments.topic_speed
+    uv run --group experiments python -m experiments.topic_speed [--methods NAME...]
 
 It takes about 16 minutes, needs an otherwise idle machine, and resumes if interrupted. It writes
-data/results/topic_speed.csv and topic_speed.svg, and fails if a required ratio is missed.
+data/results/topic_speed.csv, which notebook 00 draws, and fails if a required ratio is missed.
 """
 
-import os
-import resource
-import subprocess
+import argparse
 import sys
-import tempfile
 from concurrent.futures import ProcessPoolExecutor
 from functools import cache, partial
 from multiprocessing import get_context
-from time import perf_counter
 
 import nmfcore
-from nmfcore.plots.benchmarks import score_against_time
 
 from . import peers
 from .peers import PASSES
-from .record import RESULTS, SHARED, Record
+from .record import SHARED, Record, peak_gb
 from .shared import REPORT_SPLIT, yardstick
 
 SEEDS = (0, 1, 2)
@@ -44,7 +39,7 @@ def runs():
         method = "nmfcore" if steps else "anchors only"
         return [(corpus, K, method, steps, seed, partial(peers.ours, steps=steps)) for seed in seeds]
 
-    for steps in (0, 10, 25, PASSES, 100):
+    for steps in (0, 10, 25, PASSES, 80):
         yield from our_runs("nyt", 100, steps)
     for corpus, K in SMALL:
         yield from our_runs(corpus, K, PASSES)
@@ -72,16 +67,7 @@ def measure(corpus, K, seed, train_model):
 
 def measure_with_memory(*arguments):
     """Peak memory is the whole process's, reading and splitting the corpus included."""
-    return {**measure(*arguments), "peak_gb": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e9}
-
-
-def command_seconds(cache_folder):
-    start = perf_counter()
-    command = [sys.executable, "-c", "from nmfcore.cli import app; app()", "topics"]
-    subprocess.run(
-        command, env={**os.environ, "NUMBA_CACHE_DIR": cache_folder}, check=True, capture_output=True
-    )
-    return perf_counter() - start
+    return {**measure(*arguments), "peak_gb": peak_gb()}
 
 
 def requirements(table):
@@ -108,7 +94,12 @@ def requirements(table):
 
 def main() -> None:
     record = Record("topic_speed", ("scikit-learn", "tomotopy", "anchortopics"))
-    peers.mallet_command("")  # fail now, not after the other peers have run
+    names = [*dict.fromkeys(run[2] for run in runs())]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--methods", nargs="+", choices=names, default=names, help="redo only these")
+    methods = parser.parse_args().methods
+    if "MALLET" in methods:
+        peers.mallet_command("")  # fail now, not after the other peers have run
 
     for corpus, K, method, steps, seed, train_model in runs():
         key = {
@@ -119,7 +110,7 @@ def main() -> None:
             "steps": steps,
             "seed": seed,
         }
-        if record.has(**key):
+        if method not in methods or record.has(**key):
             continue
         if corpus == "nyt-all":
             with ProcessPoolExecutor(1, get_context("spawn")) as process:
@@ -128,16 +119,8 @@ def main() -> None:
                 )
         else:
             record.add(**key, **measure(corpus, K, seed, train_model))
-    if not record.has(method="command, compiled"):
-        with tempfile.TemporaryDirectory() as folder:
-            for method in ("command, first run", "command, compiled"):
-                record.add(corpus="sotu", K=20, method=method, steps=PASSES, seconds=command_seconds(folder))
-
-    record.publish()
-    score_against_time(record.table).savefig(
-        RESULTS / "topic_speed.svg", metadata={"Date": None, "Creator": None}
-    )
-    checks = list(requirements(record.table))
+    record.publish(method=methods)
+    checks = list(requirements(nmfcore.load_results("topic_speed")))
     for what, measured, least in checks:
         print(f"{'met   ' if measured >= least else 'MISSED'}  {what}: {measured:.4g} (at least {least})")
     sys.exit(any(measured < least for _, measured, least in checks))
