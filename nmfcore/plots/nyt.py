@@ -42,10 +42,10 @@ def side_by_side(
 
 def legend_below(figure: Figure) -> Figure:
     """One legend for all the panels."""
-    entries = {}
+    entries: dict[str, Any] = {}
     for ax in figure.axes:
         entries |= {label: handle for handle, label in zip(*ax.get_legend_handles_labels(), strict=True)}
-    figure.legend(entries.values(), entries, loc="outside lower center", ncols=min(len(entries), 4))
+    figure.legend([*entries.values()], [*entries], loc="outside lower center", ncols=min(len(entries), 4))
     return figure
 
 

@@ -98,6 +98,6 @@ def gibbs_progress(train: Any, test: Any, K: int, start: Fit | None, sweeps: int
     for sweep, state in enumerate(islice(chain, sweeps + 1)):
         if sweep in (*CHECKPOINTS, sweeps):
             seconds += perf_counter() - clock
-            score = held_out_likelihood(topics if start and not sweep else state.topics, test)
+            score = held_out_likelihood(start.topics if start and not sweep else state.topics, test)
             yield {"start": name, "seed": seed, "sweeps": sweep, "seconds": seconds, "held_out": score}
             clock = perf_counter()
