@@ -2,7 +2,7 @@
 
     uv run python -m experiments.cluster
 
-It takes about three minutes.
+It takes about four minutes.
 """
 
 from time import perf_counter
