@@ -181,7 +181,7 @@ def visible_files(folder: Path) -> list[Path]:
     def visible(name: str) -> bool:
         return not name.startswith((".", "~$")) and name.lower() not in _SYSTEM_FILES
 
-    files = []
+    files: list[Path] = []
     for root, folders, names in os.walk(folder):
         folders[:] = filter(visible, folders)
         output = OUTPUT_FILES if {"mixtures.csv", "model.npz"} <= set(names) else ()

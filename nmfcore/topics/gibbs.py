@@ -105,7 +105,10 @@ def gibbs_chain(
         if learn_alpha_from is not None and sweep >= learn_alpha_from and sweep % 10 == 0:
             alpha = _minka(state.document_counts(), alpha)
         sizes = word_counts.sum(axis=0, dtype=float)
-        change, states = blocks.sweep(_resample, word_counts, sizes, alpha, beta, states=states)
+        if len(states) > 1:
+            change, states = blocks.sweep(_resample, word_counts, sizes, alpha, beta, states=states)
+        else:  # starting a thread would add a tenth to a small corpus's sweep
+            change, *states = _resample(blocks.blocks[0], states[0], word_counts, sizes, alpha, beta)
         word_counts = np.add(change, word_counts, out=change)
 
 
@@ -114,7 +117,7 @@ def _assign(block: Block, beginning: tuple[Array, int], A: Array, K: int) -> tup
     starts, words = np.r_[0, repeats.cumsum()][block.starts], block.words.repeat(repeats)
     tokens = _Tokens(starts, words, np.empty_like(words), zeros(len(theta), K), counter)
     word_counts = zeros(len(A), K)
-    _first_draws(*tokens, theta, A, K, word_counts, zeros(*_work_shape(K)))
+    _first_draws(*tokens, theta, A, K, word_counts, *_work(K))
     return word_counts, tokens
 
 
@@ -123,13 +126,14 @@ def _resample(
 ) -> tuple[Array, _Tokens]:
     new = _Tokens(*old[:2], old.topics.copy(), padded(old.document_counts), old.counter + len(old.words))
     own, K = padded(shared), len(alpha)
-    _sweep(*new, own, sizes + len(own) * beta, alpha, float(beta), zeros(1, K), zeros(*_work_shape(K)))
+    _sweep(*new, own, sizes + len(own) * beta, alpha, float(beta), zeros(1, K), *_work(K))
     own -= shared
     return own, new
 
 
-def _work_shape(K: int) -> tuple[int, int]:
-    return -(-K // LANES), LANES
+def _work(K: int) -> tuple[Array, Array]:
+    """Room for running sums, and a row with a 1 at K, in which every unit vector is a slice."""
+    return zeros(-(-K // LANES), LANES), padded(np.eye(1, 2 * K + 2 * LANES, K))
 
 
 def _minka(counts: Array, alpha: Array) -> Array:
@@ -155,11 +159,11 @@ def _log_polya(counts: Array, prior: Array) -> float:
 @njit(cache=True, nogil=True, error_model="numpy")
 def _first_draws(
     starts: Array, words: Array, topics: Array, document_counts: Array, counter: int,
-    theta: Array, A: Array, K: int, word_counts: Array, work: Array,
+    theta: Array, A: Array, K: int, word_counts: Array, work: Array, unit: Array,
 ) -> None:  # fmt: skip
     for d in range(len(theta)):
         for t in range(starts[d], starts[d + 1]):
-            k = topics[t] = min(_draw(theta, d, A, words[t], 0.0, counter + t, work), K - 1)
+            k = topics[t] = min(_draw(theta, d, A, words[t], 0.0, counter + t, work, unit, K + 1, 0.0), K - 1)
             document_counts[d, k] += 1
             word_counts[words[t], k] += 1
 
@@ -167,32 +171,46 @@ def _first_draws(
 @njit(cache=True, nogil=True, error_model="numpy")
 def _sweep(
     starts: Array, words: Array, topics: Array, document_counts: Array, counter: int,
-    word_counts: Array, sizes: Array, alpha: Array, beta: float, pull: Array, work: Array,
+    word_counts: Array, sizes: Array, alpha: Array, beta: float, pull: Array, work: Array, unit: Array,
 ) -> None:  # fmt: skip
-    """Topic k has weight pull[k] (n_word,k + beta), with pull[k] = (n_d,k + alpha_k) / (n_k + V beta)."""
+    """Topic k has weight pull[k] (n_word,k + beta), with pull[k] = (n_d,k + alpha_k) / (n_k + V beta).
+
+    Most tokens keep their topic. Then nothing is stored, and the next draw need not wait for this one.
+    """
     K = len(alpha)
     for d in range(len(document_counts)):
         for k in range(K):
             pull[0, k] = (document_counts[d, k] + alpha[k]) / sizes[k]
         for t in range(starts[d], starts[d + 1]):
-            word, k = words[t], int(topics[t])
+            word, old = words[t], np.int64(topics[t])
             for column in range(0, K, LANES):
                 prefetch(word_counts, words[min(t + 3, len(words) - 1)], column)
-            for change in (-1, 1):
-                if change == 1:
-                    k = topics[t] = min(_draw(pull, 0, word_counts, word, beta, counter + t, work), K - 1)
-                word_counts[word, k] += change
-                document_counts[d, k] += change
-                sizes[k] += change
-                pull[0, k] = (document_counts[d, k] + alpha[k]) / sizes[k]
+            own = (document_counts[d, old] - 1 + alpha[old]) / (sizes[old] - 1)
+            new = min(_draw(pull, 0, word_counts, word, beta, counter + t, work, unit, K - old, own), K - 1)
+            if new != old:
+                topics[t] = new
+                for topic, change in ((old, -1), (new, 1)):
+                    word_counts[word, topic] += change
+                    document_counts[d, topic] += change
+                    sizes[topic] += change
+                    pull[0, topic] = (document_counts[d, topic] + alpha[topic]) / sizes[topic]
 
 
 @njit(inline="always")
-def _draw(pull: Array, d: int, A: Array, word: int, beta: float, counter: int, sums: Array) -> Any:
-    """k with probability proportional to pull[d, k] (A[word, k] + beta): first its lane, then its vector."""
+def _draw(
+    pull: Array, d: int, A: Array, word: int, beta: float, counter: int,
+    sums: Array, unit: Array, first: int, own: float,
+) -> Any:  # fmt: skip
+    """k with probability proportional to pull[d, k] (A[word, k] + beta): first its lane, then its vector.
+
+    unit[0, first:] marks the token's present topic, if it has one. There A counts 1 less, and pull is `own`.
+    """
     running, last = fill(0), len(sums) - 1
     for vector in range(len(sums)):
-        running = running + load(pull, d, vector * LANES) * (load(A, word, vector * LANES) + beta)
+        column = vector * LANES
+        mark = load(unit, 0, first + column)
+        weight = load(pull, d, column) * (1 - mark) + mark * own
+        running = running + weight * (load(A, word, column) - mark + beta)
         store(sums, vector, 0, running)
     target = (
         np.float32(np.int64(random_bits(counter) >> np.uint64(40))) * np.float32(2.0**-24) * total(running)

@@ -71,14 +71,27 @@ def rectify_low_rank(Q: Any, K: int, *, n_rounds: int = 50, seed: int = 0) -> Lo
     """
     Y = whiten(Q, K, seed=seed)[1]
     for _ in range(n_rounds):
-        longest, rows = np.argsort(-np.linalg.norm(Y, axis=1))[: 10 * K + 1000], Y.astype(np.float32)
-        lift = -rows[longest] @ rows.T
-        np.maximum(lift, 0, out=lift)
-        lift[:, longest] /= 2  # the correction is these rows plus their transpose, and here the two overlap
-        shift = (1 - np.sum(Y.sum(axis=0) ** 2) - 2 * float(lift.sum())) / len(Y) ** 2
         values, vectors = np.linalg.eigh(Y.T @ Y)
         basis = Y @ (vectors / np.sqrt(values))
-        image = basis * values + lift.T @ basis[longest].astype(np.float32) + shift * basis.sum(axis=0)
-        image[longest] += lift @ basis.astype(np.float32)
+        lifted = _correction(Y.astype(np.float32), np.c_[basis, np.ones(len(Y))].astype(np.float32))
+        shift = (1 - np.sum(Y.sum(axis=0) ** 2) - lifted[:, K].sum(dtype=float)) / len(Y) ** 2
+        image = basis * values + lifted[:, :K] + shift * basis.sum(axis=0)
         Y = image @ np.linalg.inv(np.linalg.cholesky(basis.T @ image)).T
     return LowRank(Y)
+
+
+def _correction(Y: NDArray[np.float32], X: NDArray[np.float32]) -> NDArray[np.float32]:
+    """E X, where E cancels the negative entries of Y Y^T in the rows and columns of Y's longest rows."""
+    longest = np.argsort(-np.linalg.norm(Y, axis=1))[: 10 * Y.shape[1] + 1000]
+    share = np.ones((len(Y), 1), np.float32)
+    share[longest] = 0.5  # E is these rows plus their transpose, and here the two overlap
+    left, top = -Y[longest].T, X[longest]
+    product, rest = np.empty_like(X), np.zeros_like(top.T, order="C")
+    for first in range(0, len(Y), 128):  # few enough to stay in the cache
+        part = slice(first, first + 128)
+        lift = Y[part] @ left
+        np.maximum(lift, 0, out=lift)
+        product[part] = share[part] * (lift @ top)
+        rest += (share[part] * X[part]).T @ lift
+    product[longest] += rest.T
+    return product
