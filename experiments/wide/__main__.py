@@ -26,7 +26,7 @@ PEERS = ("scikit-learn", "scipy", "pandas", "tomotopy", "anchortopics")
 
 
 def in_this_process(call, d: Inputs):
-    """The result and the median seconds of up to 9 calls, after one that loads code and inputs."""
+    """The result and the median seconds of up to 9 calls, after one that loads the code."""
     time.sleep(0.1)  # until the last call's BLAS threads have stopped spinning
     times = []
     while len(times) < 2 or (len(times) < 10 and sum(times[1:]) < 0.3):

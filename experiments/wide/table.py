@@ -22,9 +22,7 @@ def markdown(rows: pd.DataFrame, order: list[str]) -> str:
     for name in filter(set(rows.case).__contains__, order):
         sizes = rows[rows.case == name]
         seconds, first = dict(zip(sizes["size"], sizes.seconds, strict=True)), sizes.iloc[0]
-        quality = "; ".join(
-            _pair(row.quality, row.peer_quality, "{:.4g}".format) for row in sizes.itertuples()
-        )
+        quality = "; ".join(_pair(row.quality, row.peer_quality, _number) for row in sizes.itertuples())
         lines.append([
             name,
             "; ".join(sizes["shape"].dropna()),
@@ -40,6 +38,10 @@ def markdown(rows: pd.DataFrame, order: list[str]) -> str:
 
 def _pair(ours: float, theirs: float, form) -> str:
     return "" if pd.isna(ours) else form(ours) if pd.isna(theirs) else f"{form(ours)} ({form(theirs)})"
+
+
+def _number(value: float) -> str:
+    return f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.4g}"
 
 
 def _time(seconds: float) -> str:
