@@ -73,19 +73,18 @@ def error_curves(ax: Axes, x: ArrayLike, errors: Mapping[str, Any], **labels: An
 
 def error_table(errors: Floats, methods: Sequence[str], kinds: Sequence[str]) -> Figure:
     """`errors` (methods x kinds x runs) as shaded medians, with their ranges beneath."""
-    figure, ax = subplots(size=(10, 5.6))
+    figure, ax = subplots(size=(7, 5.8))
     medians = np.median(errors, axis=2)
-    shading = ax.imshow(medians, vmin=0, vmax=0.7, cmap="cividis_r", aspect="auto")
+    ax.imshow(medians, vmin=0, vmax=0.7, cmap="cividis_r", aspect="auto")
     for (row, column), median in np.ndenumerate(medians):
         runs, ink = errors[row, column], "black" if median < 0.33 else "white"
         ax.text(column, row - 0.12, f"{median:.2f}", ha="center", va="center", color=ink, size=14)
-        spread = f"{runs.min():.2f}–{runs.max():.2f}"
+        spread = f"{runs.min():.2f}–{runs.max():.2f}".replace("0.", ".")
         ax.text(column, row + 0.25, spread, ha="center", va="center", color=ink, size=10)
-    ax.set_xticks(range(len(kinds)), kinds)
-    ax.set_yticks(range(len(methods)), methods)
     ax.tick_params(length=0, labeltop=True, labelbottom=False)
+    ax.set_xticks(range(len(kinds)), kinds, rotation=35, ha="left", rotation_mode="anchor")
+    ax.set_yticks(range(len(methods)), [name.replace(" ", "\n") for name in methods])
     ax.spines[:].set_visible(False)
-    figure.colorbar(shading, label=r"$\ell_1$ error per topic", extend="max")
     return figure
 
 

@@ -1,6 +1,7 @@
 """Pictures of the New York Times experiments. Each takes tidy tables, live or recorded."""
 
 from collections.abc import Iterable
+from textwrap import shorten
 from typing import Any
 
 import numpy as np
@@ -8,6 +9,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
+from matplotlib.ticker import EngFormatter
 
 from .style import GREY, TRUTH, method_style, subplots
 
@@ -71,7 +73,7 @@ def error_boxes(errors: pd.DataFrame, floor: pd.DataFrame, methods: list[str]) -
         ax.bar(x, own.l1_p75 - own.l1_p25, 0.7 / len(methods), own.l1_p25, color=color)
         ax.plot(x, own.l1_p50, "k_", markersize=9)
     ax.axhline(floor.set_index("method").l1_p50["RecoverKL"], **TRUTH)
-    ax.set_xticks(range(len(sizes)), [f"{size:,.0f}".replace("inf", "infinite") for size in sizes])
+    ax.set_xticks(range(len(sizes)), [EngFormatter(sep="")(size) if size < np.inf else "∞" for size in sizes])
     ax.set(xlabel="documents", ylabel=r"$\ell_1$ error of a topic", ylim=(0, 2.05))
     keys = [Patch(color=method_style(method)["color"], label=method) for method in methods]
     figure.legend(handles=keys, loc="outside lower center", ncols=len(keys))
@@ -82,15 +84,20 @@ def topic_table(words: pd.DataFrame, topics: Iterable[int], methods: list[str], 
     """For each of the reference's `topics`, a line per method from a table of `matched_words`."""
     table, topics = words.set_index(["topic", "method"]).fillna({"anchor": ""}), list(topics)
     pitch = len(methods) + 0.5
-    figure, ax = subplots(size=(10, 0.9 + 0.25 * pitch * len(topics)))
+    figure, ax = subplots(size=(7.5, 0.9 + 0.25 * pitch * len(topics)))
     lines = [(-1.3, ("", r"$\ell_1$", "anchor", "likeliest words"), "black")]
     for block, topic in enumerate(topics):
         for line, method in enumerate(methods):
             row = table.loc[topic, method]
-            cells = method, f"{row.distance:.2f}" if line else "", row.anchor, row.top
+            cells = (
+                method,
+                f"{row.distance:.2f}" if line else "",
+                row.anchor,
+                shorten(row.top, 39, placeholder=""),
+            )
             lines.append((block * pitch + line, cells, method_style(method)["color"]))
     for y, cells, color in lines:
-        for x, cell in zip((0, 0.11, 0.17, 0.3), cells, strict=True):
+        for x, cell in zip((0, 0.16, 0.235, 0.41), cells, strict=True):
             ax.text(x, y, cell, va="center", color=color, fontsize=11).set_in_layout(False)
     ax.set(ylim=(pitch * len(topics) - 1, -2), title=title)
     ax.axis("off")

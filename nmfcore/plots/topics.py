@@ -50,12 +50,12 @@ def topic_history(ax: Axes, years: NDArray[Any], shares: Floats) -> Axes:
     return ax
 
 
-def word_lists(columns: dict[str, Sequence[str]], title: str) -> Figure:
+def word_lists(columns: dict[str, Sequence[str]], title: str, width: float = 10) -> Figure:
     """Headed columns of text. As a picture, a ranking whose tail depends on rounding is not compared."""
     n_lines = max(map(len, columns.values()))
     widths = [max(map(len, [heading, *lines])) + 3 for heading, lines in columns.items()]
     figure, axes = subplots(
-        1, len(columns), size=(10, 1 + 0.28 * n_lines), width_ratios=widths, squeeze=False
+        1, len(columns), size=(width, 1 + 0.28 * n_lines), width_ratios=widths, squeeze=False
     )
     for ax, (heading, lines) in zip(axes[0], columns.items(), strict=True):
         for number, line in enumerate([heading, *lines]):
