@@ -1,10 +1,12 @@
 """Threads for kernels that release the GIL. NUMBA_NUM_THREADS sets how many; the default is every core."""
 
+import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import AbstractContextManager
 from functools import cache
+from threading import current_thread
 from typing import Any, TypeVar
 
 import numba
@@ -13,20 +15,32 @@ from threadpoolctl import ThreadpoolController
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
+_NAME = "nmfcore-worker"
 _libraries = cache(ThreadpoolController)  # finding them takes milliseconds
 
 
 def thread_map(function: Callable[[Item], Result], items: Iterable[Item], ahead: int = 2) -> Iterator[Result]:
     """`map` on all threads. Results come in order, and only `ahead` per thread wait in memory."""
     n_threads = numba.config.NUMBA_NUM_THREADS
-    with ThreadPoolExecutor(n_threads) as pool:
-        running: deque[Future[Result]] = deque()
+    if n_threads == 1 or current_thread().name.startswith(_NAME):  # a worker must not wait for the others
+        yield from map(function, items)
+        return
+    running: deque[Future[Result]] = deque()
+    try:
         for item in items:
-            running.append(pool.submit(function, item))
+            running.append(_pool(n_threads, os.getpid()).submit(function, item))
             if len(running) > ahead * n_threads:
                 yield running.popleft().result()
         while running:
             yield running.popleft().result()
+    finally:
+        wait([future for future in running if not future.cancel()])
+
+
+@cache
+def _pool(n_threads: int, process: int) -> ThreadPoolExecutor:
+    """Kept, since starting threads takes longer than a small pass. A forked process needs its own."""
+    return ThreadPoolExecutor(n_threads, _NAME)
 
 
 def serial_blas() -> AbstractContextManager[Any]:
