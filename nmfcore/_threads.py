@@ -28,7 +28,7 @@ def thread_map(function: Callable[[Item], Result], items: Iterable[Item], ahead:
     running: deque[Future[Result]] = deque()
     try:
         for item in items:
-            running.append(_pool(n_threads, os.getpid()).submit(function, item))
+            running.append(pool().submit(function, item))
             if len(running) > ahead * n_threads:
                 yield running.popleft().result()
         while running:
@@ -37,9 +37,13 @@ def thread_map(function: Callable[[Item], Result], items: Iterable[Item], ahead:
         wait([future for future in running if not future.cancel()])
 
 
+def pool() -> ThreadPoolExecutor:
+    """The worker threads. They are kept, since starting them takes longer than a small step."""
+    return _pool(numba.config.NUMBA_NUM_THREADS, os.getpid())  # threads do not survive a fork
+
+
 @cache
 def _pool(n_threads: int, process: int) -> ThreadPoolExecutor:
-    """Kept, since starting threads takes longer than a small pass. A forked process needs its own."""
     return ThreadPoolExecutor(n_threads, _NAME)
 
 

@@ -59,16 +59,9 @@ def write_results(
                 n_documents, n_empty = n_documents + len(lengths), n_empty + np.sum(lengths == 0)
 
         coherence = scores.coherence(topics[:, judged], sp.vstack(sample)) if len(judged) > 1 else np.zeros(K)
-        groups = [*model.chosen_, *model.anchors_[len(model.chosen_) :, None]]
         rows = [
-            (
-                k,
-                "+".join(words[group]),
-                model.shares_[k].round(6),
-                coherence[k].round(4),
-                " ".join(words[top[k]]),
-            )
-            for k, group in enumerate(groups)
+            (k, anchor, model.shares_[k].round(6), coherence[k].round(4), " ".join(words[top[k]]))
+            for k, anchor in enumerate(model._anchor_names())
         ]
         write_table(
             stage / "topics.csv",
@@ -147,7 +140,8 @@ def _rank(document: Typical) -> tuple[float, int]:
 
 
 def _words(model: TopicModel) -> Any:
-    names = range(model.n_features_in_) if model.vocabulary_ is None else model.vocabulary_
+    names = getattr(model, "feature_names_in_", model.vocabulary_)
+    names = range(model.n_features_in_) if names is None else names
     return np.array([str(name) for name in names], dtype=object)
 
 

@@ -3,10 +3,7 @@
 Both factors are held with r rows: W, and B = A^T. A step for A is then a step for W on M^T.
 """
 
-import os
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from functools import cache
 from typing import Any
 
 import numba
@@ -16,6 +13,7 @@ from numba import njit
 from numpy.typing import NDArray
 
 from .._lanes import LANES, fill, load, padded, store, total, zeros
+from .._threads import pool
 
 Array = NDArray[Any]
 STRIP = 2 * LANES  # columns of M that a kernel handles at a time
@@ -24,10 +22,7 @@ kernel = njit(cache=True, nogil=True, fastmath={"contract", "reassoc", "nsz"}, e
 
 
 def in_parts(function: Callable[..., None], n: int, work: float, *arguments: Any) -> None:
-    """Call function(start, stop, *arguments) on parts of range(n), in threads if `work` (flops) repays it.
-
-    A step can take 0.1 ms, as long as starting a thread, so this pool stays alive.
-    """
+    """Call function(start, stop, *arguments) on parts of range(n), in threads if `work` (flops) repays it."""
     if (n_threads := int(min(numba.config.NUMBA_NUM_THREADS, work // 3e6))) <= 1:
         return function(0, n, *arguments)
     size = BLOCK * -(-n // (BLOCK * n_threads * (1 if work < 1e8 else 4)))
@@ -37,16 +32,10 @@ def in_parts(function: Callable[..., None], n: int, work: float, *arguments: Any
         for start in starts:
             function(start, min(start + size, n), *arguments)
 
-    others = [_pool(os.getpid()).submit(take_parts) for _ in range(min(n_threads, -(-n // size)) - 1)]
+    others = [pool().submit(take_parts) for _ in range(min(n_threads, -(-n // size)) - 1)]
     take_parts()
     for other in others:
         other.result()
-
-
-@cache
-def _pool(process: int) -> ThreadPoolExecutor:
-    """One for each process, since threads do not survive a fork."""
-    return ThreadPoolExecutor(numba.config.NUMBA_NUM_THREADS)
 
 
 class Double:

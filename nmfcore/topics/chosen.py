@@ -14,7 +14,7 @@ from ..separable.greedy import farthest_points
 from ..separable.mixtures import mixture_weights
 from .anchors import anchor_candidates
 from .cooccurrence import CooccurrenceOperator
-from .spectral import embed_words
+from .spectral import word_points
 
 Floats = NDArray[np.float64]
 Groups = Sequence[NDArray[np.intp]]
@@ -43,11 +43,8 @@ class WordSpace:
     """The words as points, from a few passes over the documents. Topics for any anchors need no more."""
 
     def __init__(self, Q: CooccurrenceOperator, K: int, rng: np.random.Generator) -> None:
-        for multiply in (Q.matmat, Q.with_self_pairs):  # the second is for a tiny corpus
-            # A chosen word may be about something that the top K directions leave out.
-            self.points = embed_words(multiply, Q.p, K + 48, rng)
-            if self.points.shape[1] >= K:
-                break
+        # A chosen word may be about something that the top K directions leave out.
+        self.points = word_points(Q, K, 48, rng)
         self.p, self.candidates = Q.p, anchor_candidates(Q.spread, Q.n_documents, K)
         # points @ to_rows gives the rows of Q / p again, with their noise left out.
         roots, axes = Q.p**0.25, self.points * Q.p[:, None] ** 0.75

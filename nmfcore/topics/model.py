@@ -132,17 +132,19 @@ class TopicModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
     def describe(self, n: int = 10) -> str:
         """A table with a line per topic: its number, anchor, share and n likeliest words."""
         lists = self.top_words(n)
-        names = getattr(self, "feature_names_in_", self.vocabulary_)
-        groups = [*self.chosen_, *self.anchors_[len(self.chosen_) :, None]]
-        anchors = [
-            "+".join(str(word if names is None else names[word]) for word in group) for group in groups
-        ]
+        anchors = self._anchor_names()
         width = max(map(len, ["anchor", *anchors]))
         lines = [
             f"{k:5}  {anchors[k]:<{width}}  {self.shares_[k]:6.1%}  {' '.join(map(str, words))}"
             for k, words in enumerate(lists)
         ]
         return "\n".join([f"topic  {'anchor':<{width}}   share  top words", *lines])
+
+    def _anchor_names(self) -> list[str]:
+        """Each topic's anchor as text, with a + between the words of a group."""
+        names = getattr(self, "feature_names_in_", self.vocabulary_)
+        groups = [*self.chosen_, *self.anchors_[len(self.chosen_) :, None]]
+        return ["+".join(str(word if names is None else names[word]) for word in group) for group in groups]
 
     def _read(self, X: Any) -> tuple[CooccurrenceOperator, Mask, Mask, np.random.Generator]:
         """Q for the words in use, which those are, which of them could be anchors, and the random numbers."""
