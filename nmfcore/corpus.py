@@ -35,7 +35,9 @@ class Tokenizer:
     pattern: str = r"(?<![\p{L}\p{M}\d])\p{L}[\p{L}\p{M}]+"  # but not the "th" of "4th"
 
     def __call__(self, text: str) -> list[str]:
-        return _compiled(self.pattern).findall(self.fold(text))
+        pattern = _compiled(self.pattern)
+        word = min(pattern.groups, 1)  # not findall, which gives tuples for a group in some releases of regex
+        return [match[word] for match in pattern.finditer(self.fold(text))]
 
     @property
     def is_built_in(self) -> bool:
