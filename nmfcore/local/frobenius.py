@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from .problem import Problem
-from .products import BLOCK, Array, in_parts, kernel
+from .products import BLOCK, Array, in_parts, kernel, kernel_part
 
 _MAX_SWEEPS = 8  # for each product with M, which costs far more than a sweep
 
@@ -94,7 +94,7 @@ def _sweeps(start: int, stop: int, gram: Array, target: Array, W: Array, new: Ar
             _copy(block[k], new[k, first:], width)
 
 
-@kernel
+@kernel_part
 def _update_row(block: Array, k: int, width: int, weights: Array, curvature: float, rest: Array) -> float:
     """Returns the squared distance that row k moved."""
     for quad in range(len(weights) // 4):

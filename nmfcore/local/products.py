@@ -19,6 +19,8 @@ Array = NDArray[Any]
 STRIP = 2 * LANES  # columns of M that a kernel handles at a time
 BLOCK = 4 * STRIP  # columns of W that stay in the cache together; threads get whole blocks
 kernel = njit(cache=True, nogil=True, fastmath={"contract", "reassoc", "nsz"}, error_model="numpy")
+# Compiled apart, a part would be vectorized, and so round, one way when fresh and another when cached.
+kernel_part = njit(inline="always")
 
 
 def in_parts(function: Callable[..., None], n: int, work: float, *arguments: Any) -> None:
@@ -224,7 +226,7 @@ def _aligned(n_rows: int, width: int) -> Array:
     return memory[start : start + n_rows * width].reshape(n_rows, width)
 
 
-@kernel
+@kernel_part
 def _quick_log_sum(weights: Array, x: Array) -> float:
     """The sum of weights * log(x), vectorized: x = 2^e f with f near 1, and log f = 2 atanh((f-1)/(f+1))."""
     result, single = np.float32(0), np.float32

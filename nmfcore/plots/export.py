@@ -64,7 +64,7 @@ def fit_column(figure: Figure) -> None:
     for legend in list(figure.legends):
         labels = [text.get_text() for text in legend.get_texts()]
         handles: list[Any] = legend.legend_handles
-        legend.remove()
+        figure.legends.remove(legend)  # in a copied figure, legend.remove() would act on the original
         n_abreast = max(1, 58 // (max(map(len, labels)) + 7))
         figure.legend(handles, labels, loc="outside lower center", ncols=n_abreast)
 

@@ -4,7 +4,7 @@ import pytest
 from matplotlib.text import Text
 
 from nmfcore import plots
-from nmfcore.plots.export import fit_column
+from nmfcore.plots.export import fit_column, write
 
 TITLE = (
     "A title that is far too long for one line of a column, with $a + b = c$ somewhere in the middle of it"
@@ -31,3 +31,13 @@ def test_in_a_column_type_is_seven_points_and_nothing_collides(shape):
     assert len(figure.legends) == 1
     assert all(figure.bbox.padded(1).count_contains(box.corners()) == 4 for box in boxes)
     assert not any(a.overlaps(b) for a, b in combinations(boxes, 2))
+
+
+def test_writing_for_paper_leaves_the_figure_as_it_was(tmp_path):
+    figure, axes = plots.subplots(1, 2, size=(11, 3.5))
+    axes[0].plot([0, 1], label="a curve")
+    legend = figure.legend(loc="outside lower center")
+    for name in "ab":
+        write(figure, tmp_path / name, "A caption.", ["pdf", "svg"], "paper")
+    assert figure.legends == [legend] and figure.get_figwidth() == 11
+    assert (tmp_path / "a.pdf").read_bytes() == (tmp_path / "b.pdf").read_bytes()
