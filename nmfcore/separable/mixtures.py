@@ -24,7 +24,7 @@ def mixture_weights(gram: Floats, products: Floats, *, convex: bool) -> Floats:
         _solve_rows(gram, products[start : start + 512], convex, weights[start : start + 512])
 
     starts = range(0, len(products), 512)
-    list(thread_map(solve, starts) if products.size > 10**4 else map(solve, starts))  # threads cost 0.2 ms
+    list(thread_map(solve, starts) if products.size > 10**4 else map(solve, starts))
     return weights / weights.sum(axis=1, keepdims=True) if convex else weights
 
 

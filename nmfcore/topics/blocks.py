@@ -138,7 +138,8 @@ class Blocks:
             return sums, self._put(state)
 
         def all_sums() -> Generator[Any, None, None]:
-            for sums, state in thread_map(visit, zip(self.blocks, states or [None] * n, strict=True)):
+            work = zip(self.blocks, states or [None] * n, strict=True)
+            for sums, state in thread_map(visit, work) if n > 1 else map(visit, work):
                 new_states.append(state)
                 yield sums
 

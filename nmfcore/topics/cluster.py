@@ -7,7 +7,7 @@ from typing import Any
 
 import dask
 import numpy as np
-from distributed import Client, get_client
+from distributed import Client
 
 from .blocks import Block, Blocks, add_by_fours
 from .pieces import join, load_piece, plan_blocks
@@ -51,13 +51,6 @@ class ClusterBlocks(Blocks):
 
     def fetch(self, handles: Sequence[Any]) -> Iterator[Any]:
         return (handle.result() for handle in handles)
-
-
-def open_client() -> Client | None:
-    try:
-        return get_client()
-    except ValueError:
-        return None
 
 
 class _Call:

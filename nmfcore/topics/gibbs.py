@@ -105,10 +105,7 @@ def gibbs_chain(
         if learn_alpha_from is not None and sweep >= learn_alpha_from and sweep % 10 == 0:
             alpha = _minka(state.document_counts(), alpha)
         sizes = word_counts.sum(axis=0, dtype=float)
-        if len(states) > 1:
-            change, states = blocks.sweep(_resample, word_counts, sizes, alpha, beta, states=states)
-        else:  # starting a thread would add a tenth to a small corpus's sweep
-            change, *states = _resample(blocks.blocks[0], states[0], word_counts, sizes, alpha, beta)
+        change, states = blocks.sweep(_resample, word_counts, sizes, alpha, beta, states=states)
         word_counts = np.add(change, word_counts, out=change)
 
 

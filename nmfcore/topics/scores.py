@@ -1,6 +1,5 @@
 """Judging topics. Topics are rows (K x V), like `components_`, and counts are documents x words."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -12,7 +11,7 @@ from .. import _lanes
 from .._memory import require
 from .._threads import thread_map
 from ..separable.certificates import l1_distances
-from .blocks import Block, Blocks, as_counts
+from .blocks import Block, as_counts
 from .estep import Matrix, Rule, e_step
 from .streaming import as_blocks
 
@@ -21,31 +20,26 @@ _PSEUDO_COUNT = 0.05
 _SMOOTHING = 0.001
 
 
-def fold_in(topics: ArrayLike, counts: Any, **options: float) -> Floats:
-    """Each document's topic mixture (D x K, rows sum to 1). Options go to `fold_in_blocks`."""
-    blocks, K = as_blocks(counts), len(as_topics(topics))
-    require(16 * blocks.n_documents * K, f"the mixtures of {blocks.n_documents:,} documents")
-    return np.vstack(list(fold_in_blocks(topics, blocks, **options)))
-
-
-def fold_in_blocks(
+def fold_in(
     topics: ArrayLike,
-    blocks: Blocks,
+    counts: Any,
     *,
     smoothing: float = _SMOOTHING,
     pseudo_count: float = _PSEUDO_COUNT,
     tol: float = 1e-4,
-) -> Iterator[Floats]:
-    """The documents' mixtures, a block at a time. An empty document gets equal shares.
+) -> Floats:
+    """Each document's topic mixture (D x K, rows sum to 1). An empty document gets equal shares.
 
     Runs up to 100 EM steps, with `pseudo_count` added to each topic, until under `tol` of the tokens move.
     Topics are first mixed with `smoothing` of the uniform distribution, so that no word is impossible.
     """
     if not 0 < pseudo_count < np.inf:
         raise ValueError(f"pseudo_count must be positive; got {pseudo_count}")
+    blocks = as_blocks(counts)
     A = _smoothed(topics, blocks.n_words, smoothing)
+    require(16 * blocks.n_documents * A.shape[1], f"the mixtures of {blocks.n_documents:,} documents")
     rule = Rule(alpha=pseudo_count, steps=100, tol=tol)
-    return blocks.fetch(blocks.sweep(_mixtures, _lanes.padded(A), A.shape[1], rule)[1])
+    return np.vstack(list(blocks.fetch(blocks.sweep(_mixtures, _lanes.padded(A), A.shape[1], rule)[1])))
 
 
 def fold_in_lazily(topics: ArrayLike, counts: Any) -> Any:

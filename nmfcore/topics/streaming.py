@@ -53,17 +53,21 @@ def as_blocks(X: Any) -> Blocks:
     if not is_dask(X):
         return Blocks(X)
     parts = list(whole_rows(X).to_delayed().ravel())
-    return _on_cluster(parts) or DiskBlocks(part.compute() for part in parts)
+    if client := _open_client():
+        from .cluster import ClusterBlocks
+
+        return ClusterBlocks(parts, client)
+    return DiskBlocks(part.compute() for part in parts)
 
 
 def shard_blocks(read: Callable[[Any], Any], paths: Iterable[Any]) -> Blocks:
     """Blocks for the count matrices `read(path)`. With a Dask client open, its workers read them."""
-    paths = list(paths)
-    if "distributed" in sys.modules:
+    if client := _open_client():
         from dask import delayed
 
-        if blocks := _on_cluster([delayed(read)(path) for path in paths]):
-            return blocks
+        from .cluster import ClusterBlocks
+
+        return ClusterBlocks([delayed(read)(path) for path in paths], client)
     return DiskBlocks(thread_map(read, paths, ahead=1))
 
 
@@ -74,13 +78,12 @@ def whole_rows(X: Any) -> Any:
     return X if X.numblocks[1] == 1 else X.rechunk({1: -1})
 
 
-def _on_cluster(parts: list[Any]) -> Blocks | None:
-    if "distributed" not in sys.modules:  # then there is no client
+def _open_client() -> Any:
+    """The current Dask client, or None. There can be none unless the program has imported `distributed`."""
+    try:
+        return sys.modules["distributed"].get_client()
+    except (KeyError, ValueError):
         return None
-    from .cluster import ClusterBlocks, open_client
-
-    client = open_client()
-    return ClusterBlocks(parts, client) if client else None
 
 
 class _Spilled:
