@@ -4,7 +4,9 @@ import os
 import platform
 import sys
 from collections.abc import Collection, Iterable
+from concurrent.futures import ProcessPoolExecutor
 from importlib.metadata import version
+from multiprocessing import get_context
 from pathlib import Path
 
 import pandas as pd
@@ -26,6 +28,12 @@ def peak_gb() -> float:
     return (
         resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e9
     )
+
+
+def alone(function, *arguments):
+    """The result of a call in a new process, so that `peak_gb` there is the call's own."""
+    with ProcessPoolExecutor(1, get_context("spawn")) as process:
+        return process.submit(function, *arguments).result()
 
 
 class Record:

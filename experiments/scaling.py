@@ -7,8 +7,6 @@ whose peak memory includes the counts. It takes about five minutes, and resumes 
 """
 
 import tempfile
-from concurrent.futures import ProcessPoolExecutor
-from multiprocessing import get_context
 from pathlib import Path
 
 import numpy as np
@@ -18,7 +16,7 @@ from nmfcore.topics.generate import generate, lda
 
 from . import peers
 from .full_shape import LENGTH, long_tailed_topics
-from .record import Record, peak_gb
+from .record import Record, alone, peak_gb
 
 CASES = {  # documents, words, topics
     "base": (30_000, 10_000, 100),
@@ -41,11 +39,6 @@ def measure(path: Path, K: int, passes: int) -> dict:
     seconds = peers.ours(counts, K, 0, steps=passes)[1]
     used = np.count_nonzero(np.ones(counts.shape[0], np.int32) @ counts)
     return {"nonzeros": counts.nnz, "words_used": used, "seconds": seconds, "peak_gb": peak_gb()}
-
-
-def alone(function, *arguments):
-    with ProcessPoolExecutor(1, get_context("spawn")) as process:
-        return process.submit(function, *arguments).result()
 
 
 def main() -> None:

@@ -8,15 +8,13 @@ data/results/topic_speed.csv, which notebook 00 draws, and fails if a required r
 
 import argparse
 import sys
-from concurrent.futures import ProcessPoolExecutor
 from functools import cache, partial
-from multiprocessing import get_context
 
 import nmfcore
 
 from . import peers
 from .peers import PASSES
-from .record import SHARED, Record, peak_gb
+from .record import SHARED, Record, alone, peak_gb
 from .shared import REPORT_SPLIT, yardstick
 
 SEEDS = (0, 1, 2)
@@ -113,10 +111,7 @@ def main() -> None:
         if method not in methods or record.has(**key):
             continue
         if corpus == "nyt-all":
-            with ProcessPoolExecutor(1, get_context("spawn")) as process:
-                record.add(
-                    **key, **process.submit(measure_with_memory, corpus, K, seed, train_model).result()
-                )
+            record.add(**key, **alone(measure_with_memory, corpus, K, seed, train_model))
         else:
             record.add(**key, **measure(corpus, K, seed, train_model))
     record.publish(method=methods)
