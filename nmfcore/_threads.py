@@ -1,6 +1,7 @@
 """Threads for kernels that release the GIL. NUMBA_NUM_THREADS sets how many; the default is every core."""
 
 import os
+import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
@@ -16,7 +17,6 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 _NAME = "nmfcore-worker"
-_libraries = cache(ThreadpoolController)  # finding them takes milliseconds
 
 
 def thread_map(function: Callable[[Item], Result], items: Iterable[Item], ahead: int = 2) -> Iterator[Result]:
@@ -49,4 +49,10 @@ def _pool(n_threads: int, process: int) -> ThreadPoolExecutor:
 
 def serial_blas() -> AbstractContextManager[Any]:
     """Hold BLAS to one thread. More would compete with ours, and make rounding depend on their number."""
-    return _libraries().limit(limits=1, user_api="blas")
+    return _libraries("scipy.linalg" in sys.modules).limit(limits=1, user_api="blas")
+
+
+@cache
+def _libraries(with_scipy: bool) -> ThreadpoolController:
+    """Finding them takes milliseconds. SciPy brings a BLAS of its own, which may be loaded later."""
+    return ThreadpoolController()

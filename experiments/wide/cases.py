@@ -158,6 +158,8 @@ CASES = [
     Case("TopicModel.fit, auto", "X", lambda d: fitted(d.X, "auto"), quality=held_out, **VARIANT),
     Case("TopicModel.fit, anchors", "X", lambda d: fitted(d.X, d.K, anchors=d.anchors[:3].tolist()),
          quality=held_out, **VARIANT),
+    Case("TopicModel.fit_transform", "X",
+         lambda d: nmfcore.TopicModel(d.K, progress=False).fit_transform(d.X), **VARIANT),
     Case("TopicModel.transform", "shown", lambda d: d.model.transform(d.shown),
          "scikit-learn", lambda d: rivals.lda_transform(d.topics, d.shown), hidden_half),
     Case("TopicModel.score", "test", lambda d: d.model.score(d.test),

@@ -9,11 +9,10 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pandas as pd
 import scipy.sparse as sp
 
 from ..corpus import Corpus
-from . import arrays, pairs, records, uci
+from . import arrays, pairs, tables, uci
 from .decode import kind_of, naming, read_start, read_text
 from .output import OUTPUT_FILES
 from .text import count_words, prune
@@ -59,13 +58,15 @@ def read_corpus(
         files = visible_files(path)
         path = _only_corpus_in(path, files) or path
     with naming(path):
-        if kind_of(path) in records.KINDS and path.is_file() and not _is_uci(path):
-            texts, metadata = records.read_records(path, column, sheet, header)
+        if kind_of(path) in tables.KINDS and path.is_file() and not _is_uci(path):
+            from .records import read_records
+
+            texts, metadata = read_records(path, column, sheet, header)
         elif column is not None:
-            raise ValueError(f"only a table has columns, and its name must end in {', '.join(records.KINDS)}")
+            raise ValueError(f"only a table has columns, and its name must end in {', '.join(tables.KINDS)}")
         elif path.is_dir():
             texts, depth = map(_read_prose, files), len(path.parts)
-            metadata = pd.DataFrame({"file": ["/".join(file.parts[depth:]) for file in files]})
+            metadata = _metadata(file=["/".join(file.parts[depth:]) for file in files])
         elif holds_counts(path):
             words = words or vocabulary_beside(path)
             if words is None and model is not None:  # then the columns must be the model's
@@ -108,7 +109,7 @@ def with_words(path: Path, words: list[str] | None, zero_based: bool | None) -> 
     return Corpus(
         counts,
         None if words is None else np.array(words, dtype=object),
-        None if labels is None else pd.DataFrame({"label": labels}),
+        None if labels is None else _metadata(label=labels),
     )
 
 
@@ -149,7 +150,7 @@ def _only_corpus_in(folder: Path, files: list[Path]) -> Path | None:
     with naming(folder):
         if not files:
             raise ValueError("the folder is empty")
-        if len(files) == 1 and kind_of(files[0]) in records.KINDS:
+        if len(files) == 1 and kind_of(files[0]) in tables.KINDS:
             return files[0]
         if len(found := count_files(files)) > 1:
             raise ValueError(
@@ -159,8 +160,14 @@ def _only_corpus_in(folder: Path, files: list[Path]) -> Path | None:
         return found[0] if found else None
 
 
+def _metadata(**columns: Any) -> Any:
+    import pandas as pd
+
+    return pd.DataFrame(columns)
+
+
 def _read_prose(path: Path) -> str:
-    if (kind := kind_of(path)) in records.KINDS:
+    if (kind := kind_of(path)) in tables.KINDS:
         raise ValueError(f"{path}: this is a table; name it in place of its folder, or move it out")
     if kind in _NOT_PROSE:
         raise ValueError(f"{path}: a document cannot be read from this kind of file; save it as plain text")

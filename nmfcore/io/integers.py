@@ -3,8 +3,9 @@
 from typing import Any
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
+
+from .._kernels import compiled
 
 Integers = NDArray[np.int32]
 _ZERO, _NINE, _POINT, _PLUS, _MINUS, _SPACE, _TAB, _NEWLINE = b"09.+- \t\n"
@@ -21,7 +22,7 @@ def parse_integers(text: str, separator: str = " ") -> tuple[Integers, Integers]
     return None if n_lines < 0 else (numbers[: starts[n_lines]], starts[: n_lines + 1])
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _scan(data: Any, separator: int, numbers: Integers, starts: Integers) -> int:
     """Returns the number of lines, or -1. The data must end in a newline."""
     n = n_lines = value = starts[0] = 0

@@ -2,6 +2,7 @@
 
 import json
 from importlib.metadata import version
+from inspect import signature
 from numbers import Integral
 from pathlib import Path
 from typing import Any
@@ -9,20 +10,21 @@ from zipfile import ZipFile
 
 import numpy as np
 import regex
-from sklearn.utils.validation import check_is_fitted
 
 from ..corpus import Tokenizer
+from ..topics.estimator import require_fitted
 from ..topics.model import TopicModel
 from .decode import naming
 from .output import staged
 
 FORMAT, VERSION = "nmfcore topic model", 1
+_PARAMETERS = sorted(signature(TopicModel).parameters)
 _FOLDING = {"normalization": "NFKC", "lowercase": True}  # what Tokenizer.fold does
 
 
 def save_model(model: TopicModel, path: str | Path) -> None:
     """Write a fitted model, with its vocabulary and tokenizer settings, as a zip of JSON and NumPy arrays."""
-    check_is_fitted(model, "components_")
+    require_fitted(model)
     if model.tokenizer_ is not None and type(model.tokenizer_) is not Tokenizer:
         raise ValueError(
             "only a plain nmfcore.corpus.Tokenizer can be saved, since a model file holds no code"
@@ -33,7 +35,7 @@ def save_model(model: TopicModel, path: str | Path) -> None:
         "format": FORMAT,
         "version": VERSION,
         "written_by": f"nmfcore {version('nmfcore')}",
-        "parameters": model.get_params() | {"random_state": seed},
+        "parameters": {name: getattr(model, name) for name in _PARAMETERS} | {"random_state": seed},
         "tokenizer": model.tokenizer_ and {"pattern": model.tokenizer_.pattern, **_FOLDING},
         "chosen": model.chosen_,
         "named_columns": hasattr(model, "feature_names_in_"),
@@ -73,10 +75,7 @@ def load_model(path: str | Path) -> TopicModel:
 
 
 def _restored(header: dict[str, Any], arrays: Any) -> TopicModel:
-    model = TopicModel()
-    model.set_params(
-        **{key: value for key, value in header["parameters"].items() if key in model.get_params()}
-    )
+    model = TopicModel(**{key: value for key, value in header["parameters"].items() if key in _PARAMETERS})
     topics, anchors, shares = (arrays[name] for name in ("components", "anchors", "shares"))
     if topics.ndim != 2 or not (topics.min() >= 0 and np.allclose(topics.sum(axis=1), 1, atol=1e-4)):
         raise ValueError("the model is damaged: its topics are not distributions")

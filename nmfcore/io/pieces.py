@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 import scipy.sparse as sp
-from numba import njit
 
+from .._kernels import compiled
 from .._threads import thread_map
 
 BATCH = 2**21  # bytes counted at a time
@@ -49,7 +49,7 @@ def _batches(texts: Iterable[str]) -> Iterator[list[bytes]]:
     yield batch
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _count(
     data: Any,
     ends: Any,

@@ -8,10 +8,8 @@ from statistics import median_low
 import pandas as pd
 
 from .decode import kind_of, read_text
-from .tables import SPREADSHEETS, Row, separator_of, sheet_rows, text_rows
+from .tables import JSON, SPREADSHEETS, Row, separator_of, sheet_rows, text_rows
 
-_JSON = (".jsonl", ".ndjson", ".json")
-KINDS = (".csv", ".tsv", ".tab", *_JSON, *SPREADSHEETS)
 _PLAIN_NUMBER = r"(-?(0|[1-9]\d{0,14})(\.\d+)?)?"  # but not a code such as 007
 
 
@@ -19,7 +17,7 @@ def read_records(
     path: Path, column: str | None, sheet: str | None, header: bool | None
 ) -> tuple[list[str], pd.DataFrame]:
     """The text of each row, and the other columns."""
-    if kind_of(path) in _JSON:
+    if kind_of(path) in JSON:
         table = _json_table(read_text(path))
     else:
         rows = sheet_rows(path, sheet) if kind_of(path) in SPREADSHEETS else _delimited(path)

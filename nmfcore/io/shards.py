@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from ..corpus import Corpus
 from ..topics.streaming import shard_blocks
@@ -52,6 +51,8 @@ class Shards:
         return len(self.paths)
 
     def __iter__(self) -> Iterator[Corpus]:
+        import pandas as pd
+
         for path in self.paths:
             part = with_words(path, self.words, self.zero_based)
             names = pd.DataFrame({"file": [path.relative_to(self.folder).as_posix()] * part.counts.shape[0]})

@@ -1,13 +1,29 @@
 """Words that carry grammar rather than a subject."""
 
-from functools import cache
-
-# scikit-learn's list holds some content words, and lacks some auxiliaries and stubs such as "don" and "ve".
-_CONTENT = "amount bill bottom cry detail fill fire front interest mill sincere system thick thin top"
-_FUNCTION = """aren couldn did didn does doesn doing don hadn hasn haven having isn just ll shall shouldn
-    ve wasn weren wouldn"""
-
-_OTHERS = {
+# English is the Glasgow Information Retrieval Group's list, as in scikit-learn, without its content words
+# ("bill", "fire", "interest"), and with more auxiliaries and stubs such as "don" and "ve".
+_LISTS = {
+    "english": """a about above across after afterwards again against all almost alone along already also
+        although always am among amongst amoungst an and another any anyhow anyone anything anyway
+        anywhere are aren around as at back be became because become becomes becoming been before
+        beforehand behind being below beside besides between beyond both but by call can cannot cant co
+        con could couldn couldnt de describe did didn do does doesn doing don done down due during each eg
+        eight either eleven else elsewhere empty enough etc even ever every everyone everything everywhere
+        except few fifteen fifty find first five for former formerly forty found four from full further
+        get give go had hadn has hasn hasnt have haven having he hence her here hereafter hereby herein
+        hereupon hers herself him himself his how however hundred i ie if in inc indeed into is isn it its
+        itself just keep last latter latterly least less ll ltd made many may me meanwhile might mine more
+        moreover most mostly move much must my myself name namely neither never nevertheless next nine no
+        nobody none noone nor not nothing now nowhere of off often on once one only onto or other others
+        otherwise our ours ourselves out over own part per perhaps please put rather re same see seem
+        seemed seeming seems serious several shall she should shouldn show side since six sixty so some
+        somehow someone something sometime sometimes somewhere still such take ten than that the their
+        them themselves then thence there thereafter thereby therefore therein thereupon these they third
+        this those though three through throughout thru thus to together too toward towards twelve twenty
+        two un under until up upon us ve very via was wasn we well were weren what whatever when whence
+        whenever where whereafter whereas whereby wherein whereupon wherever whether which while whither
+        who whoever whole whom whose why will with within without would wouldn yet you your yours yourself
+        yourselves""",
     "dutch": """aan al als ben bij daar dan dat de deze die dit door dus een en er geen haar had hadden heb
         hebben heeft hem het hier hij hoe hun ik in is je kan kunnen maar me meer men met mij mijn moet na
         naar niet nog nu of om omdat ons onze ook op over te tegen toch toen tot uit van veel voor waar
@@ -47,11 +63,4 @@ _OTHERS = {
         otras otro otros para pero por porque puede que quien qué se ser si sido sin sobre solo son su sus
         sí también tan te tiene toda todas todo todos tu un una uno unos ya yo él""",
 }
-
-
-@cache
-def by_language() -> dict[str, frozenset[str]]:
-    from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
-
-    english = ENGLISH_STOP_WORDS - set(_CONTENT.split()) | set(_FUNCTION.split())
-    return {"english": english} | {name: frozenset(words.split()) for name, words in _OTHERS.items()}
+BY_LANGUAGE = {name: frozenset(words.split()) for name, words in _LISTS.items()}

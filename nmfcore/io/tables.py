@@ -8,6 +8,8 @@ from pathlib import Path
 from typing import Any
 
 SPREADSHEETS = (".xlsx", ".xlsm", ".xls", ".ods")
+JSON = (".jsonl", ".ndjson", ".json")
+KINDS = (".csv", ".tsv", ".tab", *JSON, *SPREADSHEETS)
 SEPARATORS = "\t;,|"
 _OTHER_ASCII = {code: None for code in range(128) if chr(code) not in SEPARATORS}  # only slows the sniffer
 Row = tuple[int, list[str]]  # its last line's number in the file, and its cells

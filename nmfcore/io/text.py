@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from ..corpus import Corpus, Tokenizer
 from .decode import read_text
 from .pieces import AT_PUNCTUATION, AT_SPACES, count_pieces
-from .stop_words import by_language
+from .stop_words import BY_LANGUAGE
 
 MAX_WORDS = 30_000
 EXCERPT = 400  # characters kept of each text
@@ -123,12 +123,12 @@ def _stop_words(choice: str | Path | Iterable[str], corpus: Corpus) -> Iterable[
         return choice
     if "," in (name := str(choice).lower()):
         return [word for part in str(choice).split(",") for word in _stop_words(part.strip(), corpus)]
-    lists = by_language()
     if name == "auto":
         tokens = dict(zip(np.asarray(corpus.vocabulary), corpus.counts.sum(axis=0).tolist(), strict=True))
-        english = lists["english"]
+        english = BY_LANGUAGE["english"]
         found = {
-            stops: [tokens[word] for word in stops - english if word in tokens] for stops in lists.values()
+            stops: [tokens[word] for word in stops - english if word in tokens]
+            for stops in BY_LANGUAGE.values()
         }
         best = max(found, key=lambda stops: sum(found[stops]))
         return (
@@ -136,11 +136,11 @@ def _stop_words(choice: str | Path | Iterable[str], corpus: Corpus) -> Iterable[
             if len(found[best]) > 3 and sum(found[best]) > 0.1 * sum(tokens.values())
             else english
         )
-    if name != "none" and name not in lists:
+    if name != "none" and name not in BY_LANGUAGE:
         raise ValueError(
-            f"stop words must be a file, auto, none or one of {', '.join(lists)}; got '{choice}'"
+            f"stop words must be a file, auto, none or one of {', '.join(BY_LANGUAGE)}; got '{choice}'"
         )
-    return lists.get(name, ())
+    return BY_LANGUAGE.get(name, ())
 
 
 def _tally(pieces: list[str], tokenizer: Tokenizer) -> tuple[sp.csr_array, NDArray[np.object_]]:

@@ -1,14 +1,15 @@
 """Hierarchical alternating least squares (HALS): the best row of W, given everything else, has a formula."""
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
+
+from .._kernels import compiled
 
 Floats = NDArray[np.float64]
 FLOOR = 1e-16  # a term that reached zero exactly could never come back
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@compiled(error_model="numpy")
 def hals(M: Floats, A: Floats, W: Floats, n_sweeps: int) -> float:
     """Improve W, then A, `n_sweeps` times in place, and return ||M - A W||_F^2.
 
@@ -28,7 +29,7 @@ def hals(M: Floats, A: Floats, W: Floats, n_sweeps: int) -> float:
     return error
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@compiled(error_model="numpy")
 def _update_rows(M: Floats, A: Floats, W: Floats) -> None:
     """W[k] <- max(FLOOR, W[k] + (A^T M - A^T A W)[k] / (A^T A)[k, k]) for each k in turn."""
     (m, r), n = A.shape, W.shape[1]

@@ -12,13 +12,14 @@ import scipy.sparse as sp
 from numba import njit
 from numpy.typing import NDArray
 
+from .._kernels import compiled
 from .._lanes import LANES, fill, load, padded, store, total, zeros
 from .._threads import pool
 
 Array = NDArray[Any]
 STRIP = 2 * LANES  # columns of M that a kernel handles at a time
 BLOCK = 4 * STRIP  # columns of W that stay in the cache together; threads get whole blocks
-kernel = njit(cache=True, nogil=True, fastmath={"contract", "reassoc", "nsz"}, error_model="numpy")
+kernel = compiled(fastmath={"contract", "reassoc", "nsz"}, error_model="numpy")
 # Compiled apart, a part would be vectorized, and so round, one way when fresh and another when cached.
 kernel_part = njit(inline="always")
 

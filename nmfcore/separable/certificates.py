@@ -5,9 +5,9 @@ has y·(p - x) above the threshold for each of them, since y·v <= ||v||_1.
 """
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
+from .._kernels import compiled
 from .._threads import thread_map
 from .greedy import Floats, farthest_points
 from .mixtures import mixture_weights
@@ -82,7 +82,7 @@ def _fit(points: Floats, vertices: Floats, rank: int, threshold: float) -> tuple
     return weights, residuals, np.abs(residuals).sum(axis=1) <= threshold
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@compiled(fastmath=True)
 def _gap(X: Floats, i: int, Y: Floats, j: int) -> float:
     total = 0.0
     for k in range(X.shape[1]):
@@ -90,7 +90,7 @@ def _gap(X: Floats, i: int, Y: Floats, j: int) -> float:
     return total
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def l1_distances(X: Floats, Y: Floats) -> Floats:
     """The ℓ1 distance from each row of X to each row of Y."""
     distances = np.empty((len(X), len(Y)))
@@ -100,7 +100,7 @@ def l1_distances(X: Floats, Y: Floats) -> Floats:
     return distances
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _improve(
     points: Floats,
     rows: Indices,

@@ -1,9 +1,9 @@
 """Each point as the nearest nonnegative, or convex, combination of given vertices."""
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
+from .._kernels import compiled
 from .._threads import thread_map
 
 Floats = NDArray[np.float64]
@@ -28,7 +28,7 @@ def mixture_weights(gram: Floats, products: Floats, *, convex: bool) -> Floats:
     return weights / weights.sum(axis=1, keepdims=True) if convex else weights
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+@compiled(fastmath=True, error_model="numpy")
 def _solve_rows(gram: Floats, products: Floats, convex: bool, weights: Floats) -> None:
     """Minimize c H c / 2 - b c over c >= 0 for each row, where H[k, l] = gram[k, l] + u[k] + u[l].
 

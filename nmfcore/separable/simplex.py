@@ -2,14 +2,14 @@
 alone takes milliseconds. Its answers are feasible whatever happens, so callers can use them as proofs."""
 
 import numpy as np
-from numba import njit
 
+from .._kernels import compiled
 from .greedy import Floats
 
 _NEVER = 1e100  # infinity, which fastmath forbids
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+@compiled(fastmath=True, error_model="numpy")
 def closest_mixture(offsets: Floats, enough: float, weights: Floats, normal: Floats) -> float:
     """Minimize ||weights @ offsets||_1 over convex weights, stopping once it is below `enough`.
 

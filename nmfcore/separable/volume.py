@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.optimize import minimize
 
 from .._threads import serial_blas, thread_map
 from .greedy import Floats, farthest_points
@@ -22,6 +21,8 @@ def minimum_volume(Y: NDArray[Any], p: Floats, penalty: float, *, max_steps: int
     lets noisy rows lie a little outside: the less noise, the larger the penalty should be.
     A comes back unclipped. The search starts from a greedy choice of rows, and works in Y's precision.
     """
+    from scipy.optimize import minimize
+
     if not 0 < penalty < np.inf:
         raise ValueError(f"penalty must be a positive number; got {penalty}")
     if Y.ndim != 2 or not np.isfinite(Y).all():

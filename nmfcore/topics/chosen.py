@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.linalg import orth
 
 from ..corpus import Tokenizer
 from ..separable.greedy import farthest_points
@@ -54,6 +53,8 @@ class WordSpace:
 
     def topics(self, groups: Groups, K: int, surplus: int = 0) -> tuple[NDArray[np.intp], Floats]:
         """Anchors and P(word, topic): the groups' topics and then found ones, K to K + surplus in all."""
+        from scipy.linalg import orth
+
         points, taken = self.points, [word for group in groups for word in group]
         chosen = np.array([self._vertex(group) for group in groups]).reshape(-1, points.shape[1])
         span = orth(chosen.T) if groups else chosen.T

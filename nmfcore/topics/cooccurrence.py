@@ -10,11 +10,11 @@ from typing import Any
 
 import numpy as np
 import scipy.sparse as sp
-from numba import njit
 from numpy.typing import NDArray
 from scipy.sparse.linalg import LinearOperator
 
 from .. import _lanes
+from .._kernels import compiled
 from .._lanes import LANES, load, prefetch, store
 from .._memory import require
 from .._threads import thread_map
@@ -84,7 +84,7 @@ def cooccurrence(counts: Any) -> Floats:
     return Q
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _add_pairs(
     starts: Any, words: Any, counts: Any, weights: Any,
     firsts: Any, documents: Any, places: Any, Q: Any, stripe: int,
@@ -99,7 +99,7 @@ def _add_pairs(
                 row[np.uint32(words[j])] += weight * counts[j]
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _mirror(Q: Any) -> None:
     for first in range(0, len(Q), 32):
         for i in range(first, len(Q)):
@@ -111,7 +111,7 @@ def _tally_block(block: Block, _: None, V: int) -> tuple[Floats, Floats]:
     return _tally(*block, V)
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@compiled(error_model="numpy")
 def _tally(starts: Any, words: Any, counts: Any, V: int) -> tuple[Floats, Floats]:
     """Per word: tokens, documents, share of pairs and of self-pairs, and pairs. Per document: 1 / pairs."""
     sums, weights = np.zeros((V, 5)), np.zeros(len(starts) - 1)
@@ -141,7 +141,7 @@ def _multiply_block(
     return product, None
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@compiled(error_model="numpy")
 def _multiply(starts: Any, words: Any, counts: Any, weights: Any, X: Any, y: Any, product: Any) -> None:
     """product += weight * h (h^T X), for each document h."""
     width, last = X.shape[1], len(words) - 1

@@ -11,6 +11,7 @@ from numba import njit
 from numpy.typing import NDArray
 
 from .. import _lanes
+from .._kernels import compiled
 from .._lanes import LANES, fill, larger, load, prefetch, store, total
 from .blocks import Block
 
@@ -42,7 +43,7 @@ def e_step(block: Block, N: Matrix | None, A: Matrix, rule: Rule, collect: bool)
     return sums, new
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@compiled(error_model="numpy")
 def _update(
     starts: Any,
     words: Any,

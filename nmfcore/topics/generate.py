@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 import scipy.sparse as sp
-from numba import njit
 from numba.cpython.unsafe.numbers import trailing_zeros
 from numpy.typing import ArrayLike, NDArray
 
+from .._kernels import compiled
 from .._memory import require
 from .._threads import thread_map
 
@@ -125,7 +125,7 @@ def _softmax(logs: Array) -> Array:
     return weights / weights.sum(axis=1, keepdims=True)
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _alias_tables(p: Array) -> Array:
     """Walker's tables: slot i of a row gives i with probability [i, 0] / 2^32, and otherwise [i, 1]."""
     n = p.shape[1]
@@ -147,7 +147,7 @@ def _alias_tables(p: Array) -> Array:
     return tables
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def random_bits(counter: int) -> Any:
     """64 random bits for each value of a counter (SplitMix64), far cheaper than a call to a generator."""
     z = np.uint64(counter) * np.uint64(0x9E3779B97F4A7C15)
@@ -156,7 +156,7 @@ def random_bits(counter: int) -> Any:
     return z ^ (z >> np.uint64(31))
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _pick(tables: Array, row: int, counter: int) -> int:
     bits, half = random_bits(counter), np.uint64(32)
     slot = (bits >> half) * np.uint64(tables.shape[1]) >> half
@@ -164,7 +164,7 @@ def _pick(tables: Array, row: int, counter: int) -> int:
     return alias + own * (np.int64(slot) - alias)  # a branch here would be mispredicted half the time
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _draw(mixtures: Array, topics: Array, length: int, counter: int, words: Array, counts: Array) -> Array:
     """Fill the words and counts of a CSR matrix, and return where its rows start."""
     V, size = topics.shape[1], 0

@@ -10,6 +10,7 @@ from numba import njit
 from numpy.typing import NDArray
 from scipy.special import digamma, gammaln
 
+from .._kernels import compiled
 from .._lanes import LANES, fill, load, padded, prefetch, store, total, zeros
 from .._memory import require
 from .blocks import Block, Blocks, as_counts
@@ -153,7 +154,7 @@ def _log_polya(counts: Array, prior: Array) -> float:
     return float(cells.sum() - totals.sum())
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@compiled(error_model="numpy")
 def _first_draws(
     starts: Array, words: Array, topics: Array, document_counts: Array, counter: int,
     theta: Array, A: Array, K: int, word_counts: Array, work: Array, unit: Array,
@@ -165,7 +166,7 @@ def _first_draws(
             word_counts[words[t], k] += 1
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@compiled(error_model="numpy")
 def _sweep(
     starts: Array, words: Array, topics: Array, document_counts: Array, counter: int,
     word_counts: Array, sizes: Array, alpha: Array, beta: float, pull: Array, work: Array, unit: Array,

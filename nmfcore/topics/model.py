@@ -6,9 +6,6 @@ from typing import Any, Literal, Self
 
 import numpy as np
 from numpy.typing import NDArray
-from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
-from sklearn.utils import Tags, check_random_state
-from sklearn.utils.validation import check_is_fitted, validate_data
 from tqdm.auto import tqdm
 
 from .._threads import serial_blas
@@ -18,6 +15,7 @@ from .anchors import anchor_candidates, purest_words
 from .blocks import Blocks, as_counts, is_dask
 from .chosen import WordSpace, anchor_groups
 from .cooccurrence import CooccurrenceOperator
+from .estimator import Transformer, as_generator, require_fitted, validate
 from .how_many import count_topics
 from .refine import can_refine, refine_topics, require_memory, surplus_topics
 from .spectral import anchor_topics
@@ -27,7 +25,7 @@ from .streaming import whole_rows
 Mask = NDArray[np.bool_]
 
 
-class TopicModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
+class TopicModel(Transformer):
     """Topics from word counts (documents are rows) or a `Corpus`: anchor words first, then refinement.
 
     Parameters
@@ -101,13 +99,17 @@ class TopicModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
 
         A Dask array gives a Dask array, which is computed on demand.
         """
-        check_is_fitted(self, "components_")
+        require_fitted(self)
         counts = self._counts(X, reset=False)
         return (scores.fold_in_lazily if is_dask(counts) else scores.fold_in)(self.components_, counts)
 
+    def fit_transform(self, X: Any, y: None = None) -> NDArray[np.float64]:
+        """`fit`, and then `transform` of the same documents."""
+        return self.fit(X).transform(X)
+
     def score(self, X: Any, y: None = None) -> float:
         """Log-likelihood per token of half of each document, given the other half. Higher is better."""
-        check_is_fitted(self, "components_")
+        require_fitted(self)
         return scores.held_out_likelihood(self.components_, self._counts(X, reset=False))
 
     def top_words(self, n: int = 10, *, vocabulary: Any = None) -> list[list[Any]]:
@@ -115,7 +117,7 @@ class TopicModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
 
         After a `CountVectorizer`, pass its `get_feature_names_out()` as the vocabulary.
         """
-        check_is_fitted(self, "components_")
+        require_fitted(self)
         numbers = scores.top_word_numbers(self.components_, n)
         if vocabulary is None:
             vocabulary = getattr(self, "feature_names_in_", self.vocabulary_)
@@ -152,8 +154,7 @@ class TopicModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
             raise ValueError(f"n_topics must be 'auto' or a whole number, 1 or more; got {self.n_topics!r}")
         if not _is_whole(self.refine, 0):
             raise ValueError(f"refine must be a whole number, 0 or more; got {self.refine!r}")
-        if not isinstance(rng := self.random_state, np.random.Generator):
-            rng = np.random.default_rng(check_random_state(rng).randint(2**31 - 1))
+        rng = as_generator(self.random_state)
         Q = CooccurrenceOperator(self._counts(X, reset=True))
         self.vocabulary_, self.tokenizer_ = (
             (X.vocabulary, X.tokenizer) if isinstance(X, Corpus) else (None, None)
@@ -205,17 +206,15 @@ class TopicModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
             raise ValueError("X must be counts, not text; nmfcore.count_words turns texts into counts")
         if isinstance(X, Blocks) or is_dask(X):
             X = X if isinstance(X, Blocks) else whole_rows(X)
-            return validate_data(self, X, reset=reset, skip_check_array=True)
-        return as_counts(
-            validate_data(self, X, reset=reset, accept_sparse=("csr", "coo"), ensure_all_finite=False)
-        )
+            return validate(self, X, reset=reset, lazy=True)
+        return as_counts(validate(self, X, reset=reset, lazy=False))
 
     @property
     def _n_features_out(self) -> int:
         return len(self.components_)
 
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()  # type: ignore[misc]  # see estimator.py
         tags.input_tags.sparse = tags.input_tags.positive_only = True
         return tags
 

@@ -12,10 +12,10 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from .. import _lanes
+from .._kernels import compiled
 from .._lanes import LANES, larger, load, store
 from .._memory import require
 from .blocks import Block, Blocks
@@ -160,7 +160,7 @@ def _drop_redundant(tokens: Matrix, size: int, n_pinned: int) -> tuple[Any, Any,
     return np.flatnonzero(alive), np.flatnonzero(~alive), _lanes.padded(transfer[~alive][:, alive])
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@compiled(error_model="numpy")
 def _m_step(tokens: Any, previous: Any, momentum: Any, beta: Any, K: int, A: Any) -> None:
     """A = the token counts, pushed on along their last change, smoothed, and scaled to sum to 1 per topic."""
     scale = np.zeros((1, A.shape[1]), dtype=np.float32)

@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 import scipy.sparse as sp
-from numba import njit
 from numpy.typing import ArrayLike, NDArray
 
 from .. import _lanes
+from .._kernels import compiled
 from .._memory import require
 from .._threads import thread_map
 from ..separable.certificates import l1_distances
@@ -202,7 +202,7 @@ def _smoothed(topics: ArrayLike, n_words: int, smoothing: float) -> Floats:
     return np.ascontiguousarray((1 - smoothing) * as_topics(topics, n_words).T + smoothing / n_words)
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@compiled(fastmath=True)
 def log_probabilities(starts: Any, words: Any, counts: Any, theta: Floats, A: Floats) -> Floats:
     """Per document, the log probability of its words under the mixture theta of the topics A (V x K)."""
     result = np.zeros(len(theta))
