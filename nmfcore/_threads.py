@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import AbstractContextManager
 from functools import cache
+from itertools import chain, islice
 from threading import current_thread
 from typing import Any, TypeVar
 
@@ -25,9 +26,13 @@ def thread_map(function: Callable[[Item], Result], items: Iterable[Item], ahead:
     if n_threads == 1 or current_thread().name.startswith(_NAME):  # a worker must not wait for the others
         yield from map(function, items)
         return
+    items = iter(items)
+    if len(first := list(islice(items, 2))) < 2:  # a lone item is done sooner than a thread wakes
+        yield from map(function, first)
+        return
     running: deque[Future[Result]] = deque()
     try:
-        for item in items:
+        for item in chain(first, items):
             running.append(pool().submit(function, item))
             if len(running) > ahead * n_threads:
                 yield running.popleft().result()

@@ -1,6 +1,5 @@
 """NumPy, SciPy, Matrix Market and MATLAB files. Nothing is unpickled, and no header is taken on trust."""
 
-import re
 from io import BytesIO
 from pathlib import Path
 from typing import Any
@@ -53,7 +52,8 @@ def _load(path: Path, kind: str) -> dict[str, Any]:
     if kind == ".mat":
         return scipy.io.loadmat(path)
     # As "real", a file of integers may write them as 1.0.
-    data = re.sub(rb"\A(.*) integer", rb"\1 real", f"{read_text(path).strip()}\n".encode(), count=1)
+    banner, _, rest = read_text(path).strip().partition("\n")
+    data = f"{banner.replace(' integer', ' real')}\n{rest}\n".encode()
     require_sparse(*scipy.io.mminfo(BytesIO(data))[:3])
     return {"": scipy.io.mmread(BytesIO(data), spmatrix=False)}
 

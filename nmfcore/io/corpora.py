@@ -185,12 +185,14 @@ def _is_named_like_counts(path: Path) -> bool:
 def visible_files(folder: Path) -> list[Path]:
     """Without hidden files, and without what `nmfcore topics --out` wrote there."""
 
-    def visible(name: str) -> bool:
-        return not name.startswith((".", "~$")) and name.lower() not in _SYSTEM_FILES
-
-    files: list[Path] = []
-    for root, folders, names in os.walk(folder):
-        folders[:] = filter(visible, folders)
-        output = OUTPUT_FILES if {"mixtures.csv", "model.npz"} <= set(names) else ()
-        files += map(Path(root).joinpath, (name for name in names if visible(name) and name not in output))
-    return sorted(filter(Path.is_file, files), key=lambda file: file.parts)
+    entries = {entry.name: entry for entry in os.scandir(folder)}
+    output = OUTPUT_FILES if {"mixtures.csv", "model.npz"} <= entries.keys() else ()
+    files = []
+    for name in sorted(entries):
+        if name.startswith((".", "~$")) or name.lower() in _SYSTEM_FILES or name in output:
+            continue
+        if entries[name].is_file():
+            files.append(folder / name)
+        elif entries[name].is_dir(follow_symlinks=False):
+            files += visible_files(folder / name)
+    return files

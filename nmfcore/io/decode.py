@@ -27,7 +27,7 @@ def best_decoding(data: bytes) -> charset_normalizer.CharsetMatch | None:
     """`str` of the result is the text, and its `encoding` the codec's name."""
     # Judged on how natural a long sample looks, garbled Windows-1252 can beat valid UTF-8. So we sample none.
     return charset_normalizer.from_bytes(
-        data, cp_isolation=ENCODINGS, steps=1, chunk_size=1, threshold=100, preemptive_behaviour=False
+        data, cp_isolation=ENCODINGS, steps=1, chunk_size=0, threshold=100, preemptive_behaviour=False
     ).best()
 
 

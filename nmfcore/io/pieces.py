@@ -23,11 +23,13 @@ def count_pieces(texts: Iterable[str], table: bytes) -> tuple[sp.csr_array, list
     def count_batch(batch: list[bytes]) -> tuple[Any, ...]:
         data = np.frombuffer(b" ".join([*batch, b""]).translate(table), np.uint8)
         ends = np.cumsum([len(text) + 1 for text in batch], dtype=np.int64)
-        slots = np.zeros(2 ** len(data).bit_length(), np.int32)
-        columns, counts, latest = np.zeros((3, len(data) // 2 + 1), np.int32)
+        columns, counts, latest = np.empty((3, len(data) // 2 + 1), np.int32)
         hashes, spelled = np.empty(len(latest), np.uint64), np.empty_like(data)
         starts = np.zeros(len(batch) + 1, np.int32)
-        size = _count(data, ends, slots, hashes, latest, spelled, counts, columns, starts)
+        for room in len(data) // 16, len(data):  # prose repeats itself, and a small table stays in the cache
+            slots = np.zeros(2 ** room.bit_length(), np.int32)
+            if (size := _count(data, ends, slots, hashes, latest, spelled, counts, columns, starts)) >= 0:
+                break
         return counts[: starts[-1]].copy(), columns[: starts[-1]], starts, spelled[:size].tobytes().decode()
 
     numbers: dict[str, int] = defaultdict(count().__next__)
@@ -61,7 +63,7 @@ def _count(
     columns: Any,
     starts: Any,
 ) -> int:
-    """Fill a CSR matrix, and spell out the distinct pieces; returns the length of that.
+    """Fill a CSR matrix, and spell out the distinct pieces; returns their length, or -1 if out of room.
 
     A piece is known by its 64-bit FNV hash. `slots` is a hash table of piece numbers plus 1, and `latest`
     holds each piece's last entry plus 1.
@@ -80,14 +82,16 @@ def _count(
             while slots[slot] and hashes[slots[slot] - 1] != code:
                 slot = (slot + 1) & (len(slots) - 1)
             if not slots[slot]:
-                hashes[n_pieces], slots[slot] = code, n_pieces + 1
+                if 2 * n_pieces + 2 > len(slots):
+                    return -1
+                hashes[n_pieces], slots[slot], latest[n_pieces] = code, n_pieces + 1, 0
                 n_pieces += 1
                 for j in range(first, i):
                     spelled[size] = data[j]
                     size += 1
             piece = slots[slot] - 1
             if latest[piece] <= starts[d]:
-                columns[n_entries], latest[piece] = piece, n_entries + 1
+                columns[n_entries], counts[n_entries], latest[piece] = piece, 0, n_entries + 1
                 n_entries += 1
             counts[latest[piece] - 1] += 1
         starts[d + 1] = n_entries

@@ -31,7 +31,7 @@ class Shards:
         self, folder: str | Path, vocabulary: Vocabulary = None, *, zero_based: bool | None = None
     ) -> None:
         self.folder, self.zero_based = Path(folder).expanduser().resolve(), zero_based
-        self.paths = count_files(visible_files(self.folder))
+        self.paths = count_files(visible_files(self.folder)) if self.folder.is_dir() else []
         if not self.paths:
             raise ValueError(f"{folder}: it is not a folder with files of counts")
         self.words = read_vocabulary(vocabulary)

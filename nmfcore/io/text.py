@@ -68,9 +68,14 @@ def count_words(
         "max_share": 0.9 if D >= 100 else 1,
         "max_words": MAX_WORDS,
     }
+    rules |= {name: rule for name, rule in pruning.items() if rule is not None}
+    max_words = rules.pop("max_words")
+    corpus = prune(corpus, **rules)
+    words = np.asarray(corpus.vocabulary)
     order = np.array(sorted(range(len(words)), key=words.tolist().__getitem__))  # faster than argsort
     corpus = replace(corpus, counts=corpus.counts[:, order], vocabulary=words[order])
-    corpus = prune(corpus, **rules | {name: rule for name, rule in pruning.items() if rule is not None})
+    if len(words) > max_words:  # last, so that ties go by the alphabet
+        corpus = prune(corpus, max_words=max_words)
     corpus.counts.sort_indices()
     return corpus
 

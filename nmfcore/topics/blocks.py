@@ -88,6 +88,8 @@ def as_block(matrix: sp.csr_array) -> Block:
 
 def cuts(starts: NDArray[np.int64], n_words: int) -> list[tuple[int, int]]:
     """The range of documents in each block of a corpus, given where their entries start."""
+    if starts[-1] < 30_000:  # a pass takes less time than a second thread needs to wake
+        return [(0, len(starts) - 1)]
     # Each block returns a V x K sum, so it needs many more entries than V to be worth its cost.
     n_blocks = 2 ** round(np.log2(max(2, starts[-1] / max(100 * n_words, 200_000))))
     firsts = np.searchsorted(starts, np.arange(n_blocks) * (starts[-1] // n_blocks))
@@ -139,7 +141,7 @@ class Blocks:
 
         def all_sums() -> Generator[Any, None, None]:
             work = zip(self.blocks, states or [None] * n, strict=True)
-            for sums, state in thread_map(visit, work) if n > 1 else map(visit, work):
+            for sums, state in thread_map(visit, work):
                 new_states.append(state)
                 yield sums
 
