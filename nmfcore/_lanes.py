@@ -121,6 +121,37 @@ def total(_: Any, vector: Any) -> Any:
 
 
 @intrinsic
+def cumulative(_: Any, vector: Any) -> Any:
+    """In each lane, the sum of the lanes up to it, by doubling."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        value = args[0]
+        for step in (1, 2, 4, 8):
+            earlier = _INDICES([i - step if i >= step else LANES for i in range(LANES)])
+            value = builder.fadd(value, builder.shuffle_vector(value, _VECTOR(None), earlier))
+        return value
+
+    return _lanes(_lanes), generate
+
+
+@intrinsic
+def last_lane(_: Any, vector: Any) -> Any:
+    index = ir.IntType(32)(LANES - 1)
+    return types.float32(_lanes), lambda context, builder, _, args: builder.extract_element(args[0], index)
+
+
+@intrinsic
+def count_up_to(_: Any, vector: Any, limit: Any) -> Any:
+    """How many lanes are at most `limit`."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        below = builder.fcmp_ordered("<=", args[0], _spread(context, builder, args[1], limit))
+        return builder.zext(builder.ctpop(builder.bitcast(below, ir.IntType(LANES))), ir.IntType(64))
+
+    return types.int64(_lanes, limit), generate
+
+
+@intrinsic
 def larger(_: Any, a: Any, b: Any) -> Any:
     """The lane-wise maximum; either argument may be a number."""
 

@@ -18,6 +18,7 @@ from .decode import naming
 from .output import staged
 
 FORMAT, VERSION = "nmfcore topic model", 1
+_WRITER = f"nmfcore {version('nmfcore')}"
 _PARAMETERS = sorted(signature(TopicModel).parameters)
 _FOLDING = {"normalization": "NFKC", "lowercase": True}  # what Tokenizer.fold does
 
@@ -34,12 +35,12 @@ def save_model(model: TopicModel, path: str | Path) -> None:
     header = {
         "format": FORMAT,
         "version": VERSION,
-        "written_by": f"nmfcore {version('nmfcore')}",
+        "written_by": _WRITER,
         "parameters": {name: getattr(model, name) for name in _PARAMETERS} | {"random_state": seed},
         "tokenizer": model.tokenizer_ and {"pattern": model.tokenizer_.pattern, **_FOLDING},
         "chosen": model.chosen_,
         "named_columns": hasattr(model, "feature_names_in_"),
-        "vocabulary": None if names is None else [str(word) for word in names],
+        "vocabulary": None if names is None else list(map(str, names)),
     }
     text = json.dumps(header, default=lambda x: x.item() if isinstance(x, np.generic) else list(x))
     path = Path(path).expanduser()

@@ -19,6 +19,7 @@ def separator_of(text: str) -> str | None:
     """What `csv.Sniffer` makes of the first lines, or of those further down, since a title confuses it."""
     unquoted = re.sub(r"\"[^\"]*(\"|\Z)|'", "x", text[: 2**22])
     lines = [f"x{line.translate(_OTHER_ASCII)}" for line in unquoted.split("\n", 60)[:60] if line.strip()]
+    del lines[max(20, 20_000 // max(map(len, lines), default=1)) :]  # it is slow on very wide tables
     sniffer = csv.Sniffer()
     sniffer.preferred = list(SEPARATORS)
     for sample in lines, lines[len(lines) // 2 :]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from .._kernels import compiled
 from .problem import Problem
 from .products import BLOCK, Array, in_parts, kernel, kernel_part
 
@@ -15,16 +16,15 @@ def extrapolated_hals(problem: Problem, B: Array, W: Array) -> Iterator[tuple[fl
 
     The momentum grows while the loss falls. If it rises, we go back to the best pair and use less.
     """
-    best = _step(problem, 0, W, B, n_sweeps=0)[1], B, W
+    real, best = W.dtype.type, (_step(problem, 0, W, B, n_sweeps=0)[1], B, W)
     plain, ahead, push, momentum, limit = [B, W], [B, W], 0.0, 0.5, 1.0
     while True:
         yield best
         for side in (1, 0):
             new, loss = _step(problem, side, ahead[1 - side], ahead[side], _MAX_SWEEPS)
-            further = new - plain[side]
-            further *= push
-            further += new
-            plain[side], ahead[side] = new, np.maximum(further, 0, out=further)
+            ahead[side] = np.empty_like(new)
+            _carry_on(plain[side], new, real(push), ahead[side])
+            plain[side] = new
         if loss <= best[0]:
             best = loss, plain[0], ahead[1]
             push, momentum, limit = momentum, min(limit, 1.05 * momentum), min(1.0, 1.01 * limit)
@@ -51,6 +51,13 @@ def _step(problem: Problem, side: int, fixed: Array, moving: Array, n_sweeps: in
     if loss < 1e-11 * problem.size and new.dtype == np.float64:  # that difference has lost its digits
         loss = problem.measure(new, fixed)
     return new, loss
+
+
+@compiled()
+def _carry_on(old: Array, new: Array, push: float, further: Array) -> None:
+    for k in range(new.shape[0]):
+        for j in range(new.shape[1]):
+            further[k, j] = max((new[k, j] - old[k, j]) * push + new[k, j], np.float32(0))
 
 
 @kernel

@@ -19,6 +19,7 @@ from .._threads import pool
 Array = NDArray[Any]
 STRIP = 2 * LANES  # columns of M that a kernel handles at a time
 BLOCK = 4 * STRIP  # columns of W that stay in the cache together; threads get whole blocks
+_NO_FACTOR, _NO_LOGS = np.empty((0, 0), np.float32), np.empty(0)
 kernel = compiled(fastmath={"contract", "reassoc", "nsz"}, error_model="numpy")
 # Compiled apart, a part would be vectorized, and so round, one way when fresh and another when cached.
 kernel_part = njit(inline="always")
@@ -26,7 +27,7 @@ kernel_part = njit(inline="always")
 
 def in_parts(function: Callable[..., None], n: int, work: float, *arguments: Any) -> None:
     """Call function(start, stop, *arguments) on parts of range(n), in threads if `work` (flops) repays it."""
-    if (n_threads := int(min(numba.config.NUMBA_NUM_THREADS, work // 3e6))) <= 1:
+    if work < 6e6 or (n_threads := int(min(numba.config.NUMBA_NUM_THREADS, work // 3e6))) == 1:
         return function(0, n, *arguments)
     size = BLOCK * -(-n // (BLOCK * n_threads * (1 if work < 1e8 else 4)))
     starts = iter(range(0, n, size))
@@ -94,12 +95,14 @@ class DenseSingle:
         self.strips[whole, :, :rest] = M[:, whole * STRIP :]
 
     def times(self, B: Array) -> Array:
-        return self.quotients(B, B[:0], False)[0]
+        result, work = np.empty((len(B), self.n), np.float32), 2 * self.m * self.n * len(B)
+        in_parts(_dense_pass, self.n, work, self.strips, B, _NO_FACTOR, _NO_FACTOR, result, _NO_LOGS)
+        return result
 
     def quotients(self, B: Array, W: Array, with_logs: bool) -> tuple[Array, float]:
         result, logs = np.empty((len(B), self.n), np.float32), np.zeros(self.n * with_logs)
         work = 2 * self.m * self.n * (len(B) + len(W))
-        in_parts(_dense_pass, self.n, work, self.strips, B, B[: len(W)].T.copy(), W, result, logs)
+        in_parts(_dense_pass, self.n, work, self.strips, B, B.T.copy(), W, result, logs)
         return result, logs.sum()
 
 

@@ -30,13 +30,15 @@ def farthest_points(points: Floats, r: int, *, affine: bool = False, tol: float 
         bar = np.sort(distances)[-256 - len(distances) // 16 :][0] if len(chosen) >= _ROUND else 0
         leaders = np.flatnonzero(distances >= bar)
         rows, distances = residuals[leaders] if bar else residuals, distances[leaders]
-        basis, bar = np.empty((0, rows.shape[1])), max(bar, negligible, 1e-8 * distances.max())
-        while len(chosen) < r and len(basis) < _ROUND and distances[best := np.argmax(distances)] >= bar:
+        room, bar = np.empty((min(_ROUND, r), rows.shape[1])), max(bar, negligible, 1e-8 * distances.max())
+        basis = room[:0]
+        while len(chosen) < r and len(basis) < _ROUND and distances[best := distances.argmax()] >= bar:
             chosen.append(leaders[best])
             direction = rows[best]
             for _ in range(2):  # a second Gram-Schmidt step removes the first one's rounding
                 direction = direction - basis @ direction @ basis
-            basis = np.vstack([basis, direction / np.linalg.norm(direction)])
+            basis = room[: len(basis) + 1]
+            basis[-1] = direction / np.sqrt(direction @ direction)
             distances -= (rows @ basis[-1]) ** 2
         if len(chosen) < r:
             residuals = _project(residuals, basis)

@@ -52,7 +52,7 @@ class CooccurrenceOperator(LinearOperator):
     def with_self_pairs(self, X: NDArray[Any]) -> NDArray[np.float32]:
         """(Q + diag(self_pairs)) X: the biased estimate, which is positive semidefinite."""
         sums, _ = self.blocks.sweep(_multiply_block, _lanes.padded(X), states=self.weights)
-        return sums[:, : X.shape[1]] / self.n_documents
+        return (sums / self.n_documents)[:, : X.shape[1]]
 
     def _matmat(self, X: NDArray[Any]) -> Floats:
         return self.with_self_pairs(X) - self.self_pairs[:, None] * X
@@ -78,8 +78,7 @@ def cooccurrence(counts: Any) -> Floats:
         ).tocsc()
         add_rows = partial(_add_pairs, *block, weights, places.indptr, places.indices, places.data, Q)
         list(thread_map(add_rows, range(_STRIPES)))
-    _mirror(Q)
-    Q /= operator.n_documents
+    list(thread_map(partial(_divide_and_mirror, Q, operator.n_documents), range(_STRIPES)))
     np.fill_diagonal(Q, np.maximum(Q.diagonal() - operator.self_pairs, 0))  # rounding can leave -1e-20
     return Q
 
@@ -100,11 +99,12 @@ def _add_pairs(
 
 
 @compiled()
-def _mirror(Q: Any) -> None:
-    for first in range(0, len(Q), 32):
+def _divide_and_mirror(Q: Any, divisor: int, stripe: int) -> None:
+    for first in range(32 * stripe, len(Q), 32 * _STRIPES):
         for i in range(first, len(Q)):
-            for j in range(first, min(first + 32, i)):
-                Q[i, j] = Q[j, i]
+            for j in range(first, min(first + 32, i + 1)):
+                if Q[j, i]:
+                    Q[i, j] = Q[j, i] = Q[j, i] / divisor
 
 
 def _tally_block(block: Block, _: None, V: int) -> tuple[Floats, Floats]:
@@ -116,20 +116,20 @@ def _tally(starts: Any, words: Any, counts: Any, V: int) -> tuple[Floats, Floats
     """Per word: tokens, documents, share of pairs and of self-pairs, and pairs. Per document: 1 / pairs."""
     sums, weights = np.zeros((V, 5)), np.zeros(len(starts) - 1)
     for d in range(len(weights)):
-        length, own = 0.0, 0.0
-        for j in range(starts[d], starts[d + 1]):
+        length, own, entries = 0.0, 0.0, range(np.uint64(starts[d]), np.uint64(starts[d + 1]))
+        for j in entries:
             h = np.float64(counts[j])
             length += h
             own += min(h, h * h)
-        if length**2 - own > 1e-12:
-            weights[d] = 1 / (length**2 - own)
-        for j in range(starts[d], starts[d + 1]):
-            h = np.float64(counts[j])
-            sums[words[j], 0] += h
-            sums[words[j], 1] += 1
-            sums[words[j], 2] += weights[d] * (h * length - min(h, h * h))
-            sums[words[j], 3] += weights[d] * min(h, h * h)
-            sums[words[j], 4] += h * length - min(h, h * h)
+        weight = weights[d] = 1 / (length**2 - own) if length**2 - own > 1e-12 else 0.0
+        for j in entries:
+            word, h = np.uint32(words[j]), np.float64(counts[j])
+            own = min(h, h * h)
+            sums[word, 0] += h
+            sums[word, 1] += 1
+            sums[word, 2] += weight * (h * length - own)
+            sums[word, 3] += weight * own
+            sums[word, 4] += h * length - own
     return sums, weights
 
 
@@ -137,24 +137,28 @@ def _multiply_block(
     block: Block, weights: Floats, X: NDArray[np.float32]
 ) -> tuple[NDArray[np.float32], None]:
     product = _lanes.zeros(*X.shape)
-    _multiply(*block, weights, X, _lanes.zeros(1, X.shape[1]), product)
+    _multiply(*block, weights, X, product)
     return product, None
 
 
 @compiled(error_model="numpy")
-def _multiply(starts: Any, words: Any, counts: Any, weights: Any, X: Any, y: Any, product: Any) -> None:
-    """product += weight * h (h^T X), for each document h."""
-    width, last = X.shape[1], len(words) - 1
+def _multiply(starts: Any, words: Any, counts: Any, weights: Any, X: Any, product: Any) -> None:
+    """product += weight * h (h^T X), for each document h. h^T X is held in registers, a part at a time."""
+    width = X.shape[1]
     for d in range(len(weights)):
-        for k in range(0, width, LANES):
-            store(y, 0, k, _lanes.fill(0))
-        for j in range(starts[d], starts[d + 1]):
-            word, soon, h = words[j], words[min(j + 4, last)], counts[j]
-            for k in range(0, width, LANES):
-                store(y, 0, k, load(y, 0, k) + load(X, word, k) * h)
-                prefetch(X, soon, k)
-        for j in range(starts[d], starts[d + 1]):
-            word, soon, h = words[j], words[min(j + 4, last)], counts[j] * weights[d]
-            for k in range(0, width, LANES):
-                store(product, word, k, load(product, word, k) + load(y, 0, k) * h)
-                prefetch(product, soon, k)
+        entries, weight = range(np.uint64(starts[d]), np.uint64(starts[d + 1])), weights[d]
+        for left in range(0, width, 2 * LANES):
+            right = min(left + LANES, width - LANES)  # an odd last vector is done twice over
+            y = z = _lanes.fill(0)
+            for j in entries:
+                word, h = words[j], counts[j]
+                y, z = y + load(X, word, left) * h, z + load(X, word, right) * h
+                prefetch(product, word, left)
+                prefetch(product, word, right)
+            for j in entries:
+                word, h = words[j], counts[j] * weight
+                first, second = load(product, word, left) + y * h, load(product, word, right) + z * h
+                store(product, word, left, first)
+                store(product, word, right, second)
+                prefetch(X, word, left + 2 * LANES)
+                prefetch(X, word, left + 3 * LANES)

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from scipy.special import digamma, gammaln
 
 from .._kernels import compiled
-from .._lanes import LANES, fill, load, padded, prefetch, store, total, zeros
+from .._lanes import LANES, count_up_to, cumulative, fill, last_lane, load, padded, prefetch, store, zeros
 from .._memory import require
 from .blocks import Block, Blocks, as_counts
 from .em import TopicFit, check_settings, starting_topics
@@ -131,7 +131,7 @@ def _resample(
 
 def _work(K: int) -> tuple[Array, Array]:
     """Room for running sums, and a row with a 1 at K, in which every unit vector is a slice."""
-    return zeros(-(-K // LANES), LANES), padded(np.eye(1, 2 * K + 2 * LANES, K))
+    return zeros(-(-K // LANES) + 1, LANES), padded(np.eye(1, 2 * K + 2 * LANES, K))
 
 
 def _minka(counts: Array, alpha: Array) -> Array:
@@ -203,22 +203,18 @@ def _draw(
 
     unit[0, first:] marks the token's present topic, if it has one. There A counts 1 less, and pull is `own`.
     """
-    running, last = fill(0), len(sums) - 1
-    for vector in range(len(sums)):
+    running, n_vectors = fill(0), len(sums) - 1
+    for vector in range(n_vectors):
         column = vector * LANES
         mark = load(unit, 0, first + column)
         weight = load(pull, d, column) * (1 - mark) + mark * own
         running = running + weight * (load(A, word, column) - mark + beta)
         store(sums, vector, 0, running)
-    target = (
-        np.float32(np.int64(random_bits(counter) >> np.uint64(40))) * np.float32(2.0**-24) * total(running)
-    )
-    lane, before, reached = 0, np.float32(0), np.float32(0)
-    for candidate in range(LANES - 1):  # counting, since a branch would be mispredicted
-        reached += sums[last, candidate]
-        lane += reached <= target
-        before = reached if reached <= target else before
-    chosen = lane
-    for vector in range(last):
-        chosen += LANES * (before + sums[vector, lane] <= target)
+    reached = cumulative(running)
+    uniform = np.float32(np.int64(random_bits(counter) >> np.uint64(40))) * np.float32(2.0**-24)
+    target = uniform * last_lane(reached)
+    chosen = lane = min(count_up_to(reached, target), LANES - 1)  # counting, since a branch is mispredicted
+    store(sums, n_vectors, 0, target - (reached - running))
+    for vector in range(n_vectors - 1):
+        chosen += LANES * (sums[vector, lane] <= sums[n_vectors, lane])
     return chosen
