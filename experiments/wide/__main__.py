@@ -4,6 +4,7 @@ An interrupted run resumes. Naming cases redoes those alone.
 """
 
 import argparse
+import compileall
 import os
 import subprocess
 import sys
@@ -17,12 +18,14 @@ from tempfile import TemporaryDirectory
 
 import pandas as pd
 
+import nmfcore
+
 from ..record import RESULTS, Record
 from .cases import CASES, Case
 from .inputs import Inputs
 from .table import markdown
 
-PEERS = ("scikit-learn", "scipy", "pandas", "tomotopy", "anchortopics")
+PEERS = ("scikit-learn", "scipy", "pandas", "gensim", "tomotopy", "anchortopics")
 
 
 def in_this_process(call, d: Inputs):
@@ -65,13 +68,16 @@ def measure(case: Case, d: Inputs, first_calls: bool) -> dict:
             row[f"{prefix}quality"] = float(case.quality(d, result))
     if first_calls and case.first_call and d.folder.name == case.sizes[0]:
         with TemporaryDirectory() as cache:
-            row["compiling"] = row["first"] = in_new_process(case, "ours", d, NUMBA_CACHE_DIR=cache)
+            cold = in_new_process(case, "ours", d, NUMBA_CACHE_DIR=cache)
+            row["first"] = median(in_new_process(case, "ours", d, NUMBA_CACHE_DIR=cache) for _ in range(3))
             if any(Path(cache).rglob("*.nbi")):
-                row["first"] = in_new_process(case, "ours", d, NUMBA_CACHE_DIR=cache)
+                row["compiling"] = cold
         if is_command:
             row["seconds"] = row["first"]
         if case.peer:
-            row["peer_first"] = row["peer_seconds"] if is_command else in_new_process(case, "theirs", d)
+            row["peer_first"] = median(in_new_process(case, "theirs", d) for _ in range(3))
+        if case.peer and is_command:
+            row["peer_seconds"] = row["peer_first"]
     return row
 
 
@@ -101,6 +107,7 @@ def main(arguments: list[str] | None = None) -> None:
 
     if not options.table:
         warnings.simplefilter("ignore")
+        compileall.compile_dir(Path(nmfcore.__file__).parent, quiet=1)  # as pip did for the peers
         record = Record("wide", PEERS, folder=options.results)
         record.context["command"] = parser.prog
         with nullcontext(options.inputs) if options.inputs else TemporaryDirectory() as folder:

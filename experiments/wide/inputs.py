@@ -9,7 +9,7 @@ import numpy as np
 
 import nmfcore
 
-from . import Lazy, measures, rivals
+from . import Lazy, gensim_rivals, measures, rivals
 
 sp, pd, datasets = Lazy("scipy.sparse"), Lazy("pandas"), Lazy("sklearn.datasets")
 SEED = 2027
@@ -99,6 +99,26 @@ def tokens(d):
     return list(token_lists(d.X))
 
 
+def bags(d):
+    return gensim_rivals.bags(d.X)
+
+
+def few_bags(d):
+    return d.bags[: d.few.shape[0]]
+
+
+def shown_bags(d):
+    return gensim_rivals.bags(d.shown)
+
+
+def dictionary(d):
+    return gensim_rivals.corpora.Dictionary.from_corpus([[(word, 1) for word in range(d.X.shape[1])]])
+
+
+def gensim_model(d):
+    return gensim_rivals.lda(d)
+
+
 def model(d):
     return nmfcore.TopicModel(d.K, progress=False).fit(nmfcore.Corpus(d.X, d.words))
 
@@ -154,6 +174,12 @@ def enough_steps(d):
     return int(np.sum(nmfcore.factorize(d.M, d.r).errors[:-1] > measures.error("M")(d, d.pair)))
 
 
+def enough_kl_steps(d):
+    """The same for the sparse counts and the divergence, with the stopping rule off."""
+    goal = measures.error("few", "kl")(d, rivals.kl_nmf(d.few, d.r))
+    return int(np.sum(nmfcore.factorize(d.few, d.r, "kl", tol=0).errors[:-1] > goal))
+
+
 def mask(d):
     return np.random.default_rng(SEED).random(d.M.shape) < 0.8
 
@@ -199,7 +225,9 @@ def files(d):
     import scipy.io
 
     names = "texts.csv texts docword.txt docword.txt.gz a.ldac b.svm c.mtx d.npz words.txt M.csv exact.csv"
-    path = {name: d.folder / name for name in [*names.split(), "shards", "model.npz", "model.joblib"]}
+    path = {
+        name: d.folder / name for name in [*names.split(), "gensim.mm", "shards", "model.npz", "model.joblib"]
+    }
     pd.DataFrame({"text": d.texts}).to_csv(path["texts.csv"], index_label="id")
     path["texts"].mkdir(exist_ok=True)
     for number, text in enumerate(d.texts):
@@ -211,6 +239,7 @@ def files(d):
     datasets.dump_svmlight_file(X, np.diff(X.indptr), str(path["a.ldac"]))
     datasets.dump_svmlight_file(X, np.ones(X.shape[0]), str(path["b.svm"]))
     scipy.io.mmwrite(path["c.mtx"], X)
+    gensim_rivals.corpora.MmCorpus.serialize(str(path["gensim.mm"]), d.bags)
     sp.save_npz(path["d.npz"], X)
     path["shards"].mkdir(exist_ok=True)
     for part in range(4):

@@ -98,8 +98,8 @@ def tomotopy(d, n_sweeps, **fixed_priors):
     return topics
 
 
-def gibbs(d):
-    return tomotopy(d, 50, alpha=0.1)
+def gibbs(d, n_sweeps=50):
+    return tomotopy(d, n_sweeps, alpha=0.1)
 
 
 def anchortopics(d):

@@ -31,7 +31,7 @@ def markdown(rows: pd.DataFrame, order: list[str]) -> str:
             "; ".join(map(_ratio, (sizes.peer_seconds / sizes.seconds).dropna())),
             f"{first.measure.replace('_', ' ')} {quality}" if pd.notna(first.measure) else "",
             _pair(first["first"], first.peer_first, _time),
-            _time(first.compiling) if first.compiling > first["first"] else "",
+            _pair(first.compiling, None, _time),
         ])  # fmt: skip
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
