@@ -58,6 +58,8 @@ def _update(
 ) -> None:
     alpha, discount, tol, momentum = numbers[0], numbers[1], numbers[2], numbers[3]
     THETA, PULL, width, zero = 0, 1, A.shape[1], np.float32(0)
+    # With many words, rows come from main memory. We ask for about 8 kB of them ahead of their use.
+    ahead = min(4 + 1024 // width, 32)
     for d in range(len(starts) - 1):
         for k in range(0, width, LANES):
             store(N, d, k, load(old, d, k))
@@ -71,21 +73,21 @@ def _update(
             # Four words at a time keep the processor busy while each one's sum and division finish.
             for j in range(starts[d], end, 4):
                 a, b, c, e = _four(words, j, end - 1)
-                soon = _four(words, j + 4, len(words) - 1)
+                soon = _four(words, j + ahead, len(words) - 1)
                 pa = pb = pc = pe = fill(1e-30)
                 for k in range(0, width, LANES):
                     theta = load(work, THETA, k)
                     pa, pb = pa + theta * load(A, a, k), pb + theta * load(A, b, k)
                     pc, pe = pc + theta * load(A, c, k), pe + theta * load(A, e, k)
                     if collect:
-                        prefetch(sums, a, k)
-                        prefetch(sums, b, k)
-                        prefetch(sums, c, k)
-                        prefetch(sums, e, k)
-                ua = counts[j] / total(pa)
-                ub = counts[j + 1] / total(pb) if j + 1 < end else zero
-                uc = counts[j + 2] / total(pc) if j + 2 < end else zero
-                ue = counts[j + 3] / total(pe) if j + 3 < end else zero
+                        prefetch(sums, soon[0], k)
+                        prefetch(sums, soon[1], k)
+                        prefetch(sums, soon[2], k)
+                        prefetch(sums, soon[3], k)
+                ua = counts[np.uint64(j)] / total(pa)  # unsigned indices are faster
+                ub = counts[np.uint64(j + 1)] / total(pb) if j + 1 < end else zero
+                uc = counts[np.uint64(j + 2)] / total(pc) if j + 2 < end else zero
+                ue = counts[np.uint64(j + 3)] / total(pe) if j + 3 < end else zero
                 for k in range(0, width, LANES):
                     pull = load(A, a, k) * ua + load(A, b, k) * ub + load(A, c, k) * uc + load(A, e, k) * ue
                     store(work, PULL, k, load(work, PULL, k) + pull)
@@ -95,6 +97,7 @@ def _update(
                         store(sums, b, k, load(sums, b, k) + theta * ub)
                         store(sums, c, k, load(sums, c, k) + theta * uc)
                         store(sums, e, k, load(sums, e, k) + theta * ue)
+                    if step == 0:
                         prefetch(A, soon[0], k)
                         prefetch(A, soon[1], k)
                         prefetch(A, soon[2], k)
@@ -112,4 +115,9 @@ def _update(
 
 @njit(inline="always")
 def _four(words: Any, j: int, last: int) -> tuple[int, int, int, int]:
-    return words[min(j, last)], words[min(j + 1, last)], words[min(j + 2, last)], words[min(j + 3, last)]
+    return (
+        words[np.uint64(min(j, last))],
+        words[np.uint64(min(j + 1, last))],
+        words[np.uint64(min(j + 2, last))],
+        words[np.uint64(min(j + 3, last))],
+    )
