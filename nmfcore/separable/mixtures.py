@@ -23,8 +23,7 @@ def mixture_weights(gram: Floats, products: Floats, *, convex: bool) -> Floats:
     def solve(start: int) -> None:
         _solve_rows(gram, products[start : start + 512], convex, weights[start : start + 512])
 
-    starts = range(0, len(products), 512)
-    list(thread_map(solve, starts) if products.size > 10**4 else map(solve, starts))
+    list(thread_map(solve, range(0, len(products), 512)))
     return weights / weights.sum(axis=1, keepdims=True) if convex else weights
 
 

@@ -55,5 +55,5 @@ def minimum_volume(Y: NDArray[Any], p: Floats, penalty: float, *, max_steps: int
 def _outside(Z: NDArray[Any], X: NDArray[Any]) -> tuple[float, NDArray[Any]]:
     """The sum of squares of the negative entries of X Z, and half its gradient."""
     outside = X @ Z
-    np.minimum(outside, 0, out=outside)
+    outside.clip(-np.inf, 0, out=outside)
     return float(np.vdot(outside, outside)), X.T @ outside

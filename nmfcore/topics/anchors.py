@@ -41,8 +41,9 @@ def fast_anchor_words(
     """FastAnchorWords (Arora et al. 2013): K words, each the farthest from the affine hull of those before.
 
     Q (V x V) is dense or an operator. Only `candidates` (word numbers; default all) may be anchors.
-    Rows are first projected at random to `dimensions` coordinates, if V is larger. `clean` adds the
-    paper's clean-up round. On the exact Q of a separable model the result has one anchor per topic.
+    Rows are first projected at random to `dimensions` coordinates, if V is larger; a `LowRank` Q has exact
+    ones. `clean` adds the paper's clean-up round. On the exact Q of a separable model the result has one
+    anchor per topic.
     """
     p = word_probabilities(Q)
     V = len(p)
@@ -51,8 +52,12 @@ def fast_anchor_words(
     if not 1 <= K <= len(allowed):
         raise ValueError(f"K must be from 1 to {len(allowed)}, the number of candidate words; got {K}")
 
-    dimensions = max(dimensions, K)
-    projection = np.random.default_rng(seed).standard_normal((V, dimensions)) if dimensions < V else np.eye(V)
+    if hasattr(Q, "row_basis"):
+        projection = Q.row_basis()
+    elif (dimensions := max(dimensions, K)) < V:
+        projection = np.random.default_rng(seed).standard_normal((V, dimensions))
+    else:
+        projection = np.eye(V)
     exact = isinstance(Q, np.ndarray)
     points = (Q[allowed] @ projection if exact else (Q @ projection)[allowed]) / p[allowed, None]
     vertices = farthest_points(points, K, affine=True, tol=1e-10 if exact else 1e-5)

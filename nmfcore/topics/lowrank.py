@@ -29,6 +29,10 @@ class LowRank(LinearOperator):
     def _matmat(self, X: NDArray[Any]) -> Floats:
         return self.Y @ (self.Y.T @ X)
 
+    def row_basis(self) -> Floats:
+        """Orthonormal columns that span the rows."""
+        return np.linalg.qr(self.Y)[0]
+
 
 def check_n_topics(K: int, most: int) -> None:
     if not isinstance(K, Integral) or not 1 <= K <= most:
@@ -85,12 +89,13 @@ def _correction(Y: NDArray[np.float32], X: NDArray[np.float32]) -> NDArray[np.fl
     longest = np.argsort(-np.linalg.norm(Y, axis=1))[: 10 * Y.shape[1] + 1000]
     share = np.ones((len(Y), 1), np.float32)
     share[longest] = 0.5  # E is these rows plus their transpose, and here the two overlap
-    left, top = -Y[longest].T, X[longest]
+    left, top = np.ascontiguousarray(-Y[longest].T), np.asfortranarray(X[longest])
     product, rest = np.empty_like(X), np.zeros_like(top.T, order="C")
-    for first in range(0, len(Y), 128):  # few enough to stay in the cache
-        part = slice(first, first + 128)
-        lift = Y[part] @ left
-        np.maximum(lift, 0, out=lift)
+    room = np.empty((64, len(longest)), np.float32)  # few enough rows to stay in the cache
+    for first in range(0, len(Y), len(room)):
+        part = slice(first, first + len(room))
+        lift = np.matmul(Y[part], left, out=room[: len(Y) - first])
+        lift.clip(0, np.inf, out=lift)  # four times as fast as np.maximum with a scalar
         product[part] = share[part] * (lift @ top)
         rest += (share[part] * X[part]).T @ lift
     product[longest] += rest.T

@@ -1,3 +1,5 @@
+from itertools import product
+
 import pytest
 
 from nmfcore import count_words
@@ -42,3 +44,13 @@ def test_scripts_without_spaces_are_cut_into_pairs():
 
 def test_segmented_text_keeps_its_words():
     assert words(["计算机 科学 很 有趣", "我 学习 计算机 科学"]) == ["科学", "计算机"]
+
+
+def test_a_text_that_never_repeats_a_word_is_counted_in_full():
+    pairs = ["".join(pair) for pair in product("abcdefghijklmnopqrstuvwxyz", repeat=2)]
+    corpus = count_words([" ".join(reversed(pairs))], stop_words="none", min_documents=1)
+    assert (corpus.vocabulary.tolist(), corpus.counts.toarray().tolist()) == (pairs, [[1] * len(pairs)])
+
+
+def test_equally_common_words_are_kept_by_the_alphabet():
+    assert words(["yak emu cat", "yak emu cat", "yak"], max_words=2) == ["cat", "yak"]

@@ -32,6 +32,16 @@ def test_dense_and_operator_equal_a_list_of_all_pairs(seed, D, V, width):
     np.testing.assert_allclose(operator.p, expected.sum(axis=1), atol=1e-15)
 
 
+def test_a_corpus_of_several_blocks_and_stripes_equals_the_formula():
+    rng = np.random.default_rng(0)
+    counts, X = rng.poisson(0.2, (400, 700)), rng.normal(size=(700, 75))
+    weighted = counts.T / (400 * counts.sum(axis=1) * (counts.sum(axis=1) - 1))
+    expected, operator = weighted @ counts - np.diag(weighted.sum(axis=1)), CooccurrenceOperator(counts)
+    assert len(operator.blocks.blocks) > 1
+    np.testing.assert_allclose(cooccurrence(counts), expected, atol=1e-18)
+    np.testing.assert_allclose(operator @ X, expected @ X, atol=1e-9)
+
+
 def test_its_exact_expectation_is_A_R_At():
     A = np.array([[0.5, 0], [0, 0.4], [0.3, 0.1], [0.2, 0.5]])
     thetas, chances = np.array([[0.9, 0.1], [0.2, 0.8]]), np.array([0.3, 0.7])

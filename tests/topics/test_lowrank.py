@@ -5,7 +5,7 @@ from nmfcore.topics.anchorless import rectified_topics
 from nmfcore.topics.anchors import fast_anchor_words
 from nmfcore.topics.cooccurrence import CooccurrenceOperator, cooccurrence
 from nmfcore.topics.generate import generate, lda
-from nmfcore.topics.lowrank import rectify, rectify_low_rank, whiten
+from nmfcore.topics.lowrank import LowRank, rectify, rectify_low_rank, whiten
 from nmfcore.topics.recover import recover_l2
 from nmfcore.topics.scores import l1_error
 
@@ -52,3 +52,10 @@ def test_the_dense_form_refuses_what_is_large_or_an_operator():
     for Q in (np.ones((2001, 2001)), CooccurrenceOperator(np.ones((3, 3)))):
         with pytest.raises(ValueError, match="rectify_low_rank"):
             rectify(Q, 2)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_low_rank_q_has_the_anchors_of_its_unprojected_dense_form(seed):
+    Y = np.random.default_rng(seed).random((1200, 6))
+    expected = fast_anchor_words(Y @ Y.T, 6, dimensions=1200)
+    np.testing.assert_array_equal(fast_anchor_words(LowRank(Y), 6), expected)
