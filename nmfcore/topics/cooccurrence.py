@@ -19,6 +19,7 @@ from .._lanes import LANES, load, prefetch, store
 from .._memory import require
 from .._threads import thread_map
 from .blocks import Block
+from .gather import four_counts, four_words, prefetch_four, rows_ahead
 from .streaming import as_blocks
 
 Floats = NDArray[np.float64]
@@ -52,10 +53,13 @@ class CooccurrenceOperator(LinearOperator):
     def with_self_pairs(self, X: NDArray[Any]) -> NDArray[np.float32]:
         """(Q + diag(self_pairs)) X: the biased estimate, which is positive semidefinite."""
         sums, _ = self.blocks.sweep(_multiply_block, _lanes.padded(X), states=self.weights)
-        return (sums / self.n_documents)[:, : X.shape[1]]
+        sums /= self.n_documents
+        return sums[:, : X.shape[1]]
 
     def _matmat(self, X: NDArray[Any]) -> Floats:
-        return self.with_self_pairs(X) - self.self_pairs[:, None] * X
+        result = np.empty(X.shape)
+        _less_self_pairs(self.with_self_pairs(X), self.self_pairs, np.asarray(X, float), result)
+        return result
 
     def _adjoint(self) -> "CooccurrenceOperator":
         return self
@@ -137,28 +141,35 @@ def _multiply_block(
     block: Block, weights: Floats, X: NDArray[np.float32]
 ) -> tuple[NDArray[np.float32], None]:
     product = _lanes.zeros(*X.shape)
-    _multiply(*block, weights, X, product)
+    _multiply(*block, weights, X, _lanes.zeros(1, X.shape[1]), product)
     return product, None
 
 
 @compiled(error_model="numpy")
-def _multiply(starts: Any, words: Any, counts: Any, weights: Any, X: Any, product: Any) -> None:
-    """product += weight * h (h^T X), for each document h. h^T X is held in registers, a part at a time."""
-    width = X.shape[1]
+def _multiply(starts: Any, words: Any, counts: Any, weights: Any, X: Any, y: Any, product: Any) -> None:
+    """product += weight * h (h^T X), for each document h."""
+    width, last, ahead = X.shape[1], len(words) - 1, rows_ahead(X)
     for d in range(len(weights)):
-        entries, weight = range(np.uint64(starts[d]), np.uint64(starts[d + 1])), weights[d]
-        for left in range(0, width, 2 * LANES):
-            right = min(left + LANES, width - LANES)  # an odd last vector is done twice over
-            y = z = _lanes.fill(0)
-            for j in entries:
-                word, h = words[j], counts[j]
-                y, z = y + load(X, word, left) * h, z + load(X, word, right) * h
-                prefetch(product, word, left)
-                prefetch(product, word, right)
-            for j in entries:
-                word, h = words[j], counts[j] * weight
-                first, second = load(product, word, left) + y * h, load(product, word, right) + z * h
-                store(product, word, left, first)
-                store(product, word, right, second)
-                prefetch(X, word, left + 2 * LANES)
-                prefetch(X, word, left + 3 * LANES)
+        end, weight = starts[d + 1], weights[d]
+        for k in range(0, width, LANES):
+            store(y, 0, k, _lanes.fill(0))
+        for j in range(starts[d], end, 4):
+            (a, b, c, e), h = four_words(words, j, end - 1), four_counts(counts, j, end)
+            soon = four_words(words, j + ahead, last)
+            for k in range(0, width, LANES):
+                half = load(y, 0, k) + load(X, a, k) * h[0] + load(X, b, k) * h[1]
+                store(y, 0, k, half + load(X, c, k) * h[2] + load(X, e, k) * h[3])
+                prefetch_four(X, soon, k)
+        for j in range(starts[d], end):
+            word, later = words[np.uint64(j)], words[np.uint64(min(j + ahead, last))]
+            share = counts[np.uint64(j)] * weight
+            for k in range(0, width, LANES):
+                store(product, word, k, load(product, word, k) + load(y, 0, k) * share)
+                prefetch(product, later, k)
+
+
+@compiled()
+def _less_self_pairs(biased: Any, self_pairs: Any, X: Any, result: Any) -> None:
+    for i in range(X.shape[0]):
+        for k in range(X.shape[1]):
+            result[i, k] = biased[i, k] - self_pairs[i] * X[i, k]

@@ -7,13 +7,13 @@ topic counts N become its next theta, and in how many times they go round.
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from .. import _lanes
 from .._kernels import compiled
-from .._lanes import LANES, fill, larger, load, prefetch, store, total
+from .._lanes import LANES, fill, larger, load, store, total
 from .blocks import Block
+from .gather import four_counts, four_words, prefetch_four, rows_ahead
 
 Matrix = NDArray[np.float32]
 
@@ -57,9 +57,7 @@ def _update(
     sums: Any,
 ) -> None:
     alpha, discount, tol, momentum = numbers[0], numbers[1], numbers[2], numbers[3]
-    THETA, PULL, width, zero = 0, 1, A.shape[1], np.float32(0)
-    # With many words, rows come from main memory. We ask for about 8 kB of them ahead of their use.
-    ahead = min(4 + 1024 // width, 32)
+    THETA, PULL, width, ahead = 0, 1, A.shape[1], rows_ahead(A)
     for d in range(len(starts) - 1):
         for k in range(0, width, LANES):
             store(N, d, k, load(old, d, k))
@@ -70,24 +68,17 @@ def _update(
                 store(work, THETA, k, larger(load(N, d, k) - discount, 0) + alpha)
                 store(work, PULL, k, fill(0))
 
-            # Four words at a time keep the processor busy while each one's sum and division finish.
             for j in range(starts[d], end, 4):
-                a, b, c, e = _four(words, j, end - 1)
-                soon = _four(words, j + ahead, len(words) - 1)
+                (a, b, c, e), h = four_words(words, j, end - 1), four_counts(counts, j, end)
+                soon = four_words(words, j + ahead, len(words) - 1)
                 pa = pb = pc = pe = fill(1e-30)
                 for k in range(0, width, LANES):
                     theta = load(work, THETA, k)
                     pa, pb = pa + theta * load(A, a, k), pb + theta * load(A, b, k)
                     pc, pe = pc + theta * load(A, c, k), pe + theta * load(A, e, k)
                     if collect:
-                        prefetch(sums, soon[0], k)
-                        prefetch(sums, soon[1], k)
-                        prefetch(sums, soon[2], k)
-                        prefetch(sums, soon[3], k)
-                ua = counts[np.uint64(j)] / total(pa)  # unsigned indices are faster
-                ub = counts[np.uint64(j + 1)] / total(pb) if j + 1 < end else zero
-                uc = counts[np.uint64(j + 2)] / total(pc) if j + 2 < end else zero
-                ue = counts[np.uint64(j + 3)] / total(pe) if j + 3 < end else zero
+                        prefetch_four(sums, soon, k)
+                ua, ub, uc, ue = h[0] / total(pa), h[1] / total(pb), h[2] / total(pc), h[3] / total(pe)
                 for k in range(0, width, LANES):
                     pull = load(A, a, k) * ua + load(A, b, k) * ub + load(A, c, k) * uc + load(A, e, k) * ue
                     store(work, PULL, k, load(work, PULL, k) + pull)
@@ -98,10 +89,7 @@ def _update(
                         store(sums, c, k, load(sums, c, k) + theta * uc)
                         store(sums, e, k, load(sums, e, k) + theta * ue)
                     if step == 0:
-                        prefetch(A, soon[0], k)
-                        prefetch(A, soon[1], k)
-                        prefetch(A, soon[2], k)
-                        prefetch(A, soon[3], k)
+                        prefetch_four(A, soon, k)
 
             moved = length = fill(0)
             for k in range(0, width, LANES):
@@ -111,13 +99,3 @@ def _update(
                 moved, length = moved + larger(change, 0), length + tokens
             if total(moved) < tol * total(length):
                 break
-
-
-@njit(inline="always")
-def _four(words: Any, j: int, last: int) -> tuple[int, int, int, int]:
-    return (
-        words[np.uint64(min(j, last))],
-        words[np.uint64(min(j + 1, last))],
-        words[np.uint64(min(j + 2, last))],
-        words[np.uint64(min(j + 3, last))],
-    )
