@@ -69,15 +69,16 @@ def measure(case: Case, d: Inputs, first_calls: bool) -> dict:
     if first_calls and case.first_call and d.folder.name == case.sizes[0]:
         with TemporaryDirectory() as cache:
             cold = in_new_process(case, "ours", d, NUMBA_CACHE_DIR=cache)
-            row["first"] = median(in_new_process(case, "ours", d, NUMBA_CACHE_DIR=cache) for _ in range(3))
             if any(Path(cache).rglob("*.nbi")):
                 row["compiling"] = cold
-        if is_command:
-            row["seconds"] = row["first"]
-        if case.peer:
-            row["peer_first"] = median(in_new_process(case, "theirs", d) for _ in range(3))
-        if case.peer and is_command:
-            row["peer_seconds"] = row["peer_first"]
+            turns = [  # in turn, so that a slow spell of the machine hits both
+                [in_new_process(case, side, d, NUMBA_CACHE_DIR=cache) for side in sides.values()]
+                for _ in range(3)
+            ]
+        for prefix, times in zip(sides, zip(*turns, strict=True), strict=True):
+            row[f"{prefix}first"] = median(times)
+            if is_command:
+                row[f"{prefix}seconds"] = median(times)
     return row
 
 
