@@ -68,3 +68,12 @@ def pytest_terminal_summary(terminalreporter):
     """A test that could not run on this machine says so."""
     for report in terminalreporter.stats.get("skipped", []):
         terminalreporter.line(f"SKIPPED {report.nodeid}: {report.longrepr[-1]}", yellow=True)
+
+
+@pytest.fixture(scope="module", params=["one block", "two blocks"])
+def small_corpora_cut_both_ways(request):
+    """A small corpus is left whole, which would keep the tests from the sums over blocks."""
+    with pytest.MonkeyPatch.context() as patch:
+        if request.param == "two blocks":
+            patch.setattr("nmfcore.topics.blocks._ONE_BLOCK_BELOW", 0)
+        yield

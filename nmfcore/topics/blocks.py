@@ -16,6 +16,7 @@ from .._memory import require
 from .._threads import thread_map
 
 MAX_COUNT = 1e9  # the kernels square counts in float32
+_ONE_BLOCK_BELOW = 30_000  # entries, where a pass takes less time than a second thread needs to wake
 
 
 def is_dask(X: Any) -> bool:
@@ -88,7 +89,7 @@ def as_block(matrix: sp.csr_array) -> Block:
 
 def cuts(starts: NDArray[np.int64], n_words: int) -> list[tuple[int, int]]:
     """The range of documents in each block of a corpus, given where their entries start."""
-    if starts[-1] < 30_000:  # a pass takes less time than a second thread needs to wake
+    if starts[-1] < _ONE_BLOCK_BELOW:
         return [(0, len(starts) - 1)]
     # Each block returns a V x K sum, so it needs many more entries than V to be worth its cost.
     n_blocks = 2 ** round(np.log2(max(2, starts[-1] / max(100 * n_words, 200_000))))

@@ -15,6 +15,8 @@ from nmfcore.io import results
 from nmfcore.topics.generate import generate, lda
 from nmfcore.topics.scores import coherence
 
+pytestmark = pytest.mark.usefixtures("small_corpora_cut_both_ways")
+
 WORDS = ["=1+1", "<script>", "a,b", "goal", "match", "team", "rain", "snow", "wind"]
 COUNTS = generate(np.kron(np.eye(3), [5, 3, 2]), lda([0.1] * 3), 300, 30)
 

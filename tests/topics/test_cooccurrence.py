@@ -9,6 +9,8 @@ from hypothesis import strategies as st
 from nmfcore.topics.blocks import Blocks
 from nmfcore.topics.cooccurrence import CooccurrenceOperator, cooccurrence
 
+pytestmark = pytest.mark.usefixtures("small_corpora_cut_both_ways")
+
 
 def by_listing_pairs(counts):
     documents = [np.repeat(np.arange(len(h)), h) for h in counts if h.sum() >= 2]

@@ -6,6 +6,8 @@ from nmfcore.topics.em import pure_em, variational_em
 from nmfcore.topics.generate import generate, lda, pure
 from nmfcore.topics.scores import l1_error
 
+pytestmark = pytest.mark.usefixtures("small_corpora_cut_both_ways")
+
 TRUTH = np.random.default_rng(0).dirichlet(np.full(60, 0.1), 3)
 COUNTS = np.array([[2, 0, 1, 0], [0, 0, 0, 0], [1, 3, 0, 1], [0, 1, 4, 0]])
 START = np.array([[0.4, 0.3, 0.2, 0.1], [0.1, 0.1, 0.5, 0.3]])

@@ -15,6 +15,8 @@ from nmfcore.topics import scores
 from nmfcore.topics.blocks import Blocks
 from nmfcore.topics.estep import Rule, e_step
 
+pytestmark = pytest.mark.usefixtures("small_corpora_cut_both_ways")
+
 YARDSTICK = Path(os.environ.get("NMFCORE_SHARED", ROOT.parent / "shared"), "yardstick.py")
 
 

@@ -13,6 +13,8 @@ from nmfcore.topics.blocks import add_by_fours
 from nmfcore.topics.cooccurrence import cooccurrence
 from nmfcore.topics.streaming import DiskBlocks, shard_blocks
 
+pytestmark = pytest.mark.usefixtures("small_corpora_cut_both_ways")
+
 
 @given(st.integers(0, 10**6), st.lists(st.integers(0, 12), max_size=5))
 def test_any_way_of_cutting_a_corpus_gives_the_same_Q(seed, cuts):
