@@ -6,6 +6,7 @@ Fits make ten passes, like scikit-learn's LDA, since the default of one ends far
 import numpy as np
 
 from . import Lazy
+from .rivals import least_documents
 
 corpora, models, matutils, utils, preprocessing = (
     Lazy(f"gensim.{name}") for name in ("corpora", "models", "matutils", "utils", "parsing.preprocessing")
@@ -19,7 +20,7 @@ def bags(counts):
 def count_words(texts):
     tokens = [utils.simple_preprocess(text) for text in texts]
     words = corpora.Dictionary(tokens)
-    words.filter_extremes(min(max(len(texts) // 1000, 2), 10), 0.9)
+    words.filter_extremes(least_documents(texts), 0.9)
     words.filter_tokens([words.token2id[word] for word in preprocessing.STOPWORDS & words.token2id.keys()])
     return matutils.corpus2csc(map(words.doc2bow, tokens))
 

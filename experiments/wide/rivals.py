@@ -16,8 +16,13 @@ decomposition, text, pd = (
 )
 
 
+def least_documents(texts):
+    """The number of documents that `count_words` asks of a word."""
+    return min(max(len(texts) // 1000, 2), 10)
+
+
 def vectorize(texts):
-    least = min(max(len(texts) // 1000, 2), 10)
+    least = least_documents(texts)
     words = r"\b[^\W\d_]{2,}\b"
     return text.CountVectorizer(stop_words="english", min_df=least, token_pattern=words).fit_transform(texts)
 

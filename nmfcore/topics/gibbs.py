@@ -130,7 +130,7 @@ def _resample(
 
 
 def _work(K: int) -> tuple[Array, Array]:
-    """Room for running sums, and a row with a 1 at K, in which every unit vector is a slice."""
+    """Room for running sums and targets, and a row with a 1 at K, in which every unit vector is a slice."""
     return zeros(-(-K // LANES) + 1, LANES), padded(np.eye(1, 2 * K + 2 * LANES, K))
 
 

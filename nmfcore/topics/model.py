@@ -105,7 +105,7 @@ class TopicModel(Transformer):
 
     def fit_transform(self, X: Any, y: None = None) -> NDArray[np.float64]:
         """`fit`, and then `transform` of the same documents."""
-        return self.fit(X).transform(X)
+        return self.fit(X).transform(X)  # the inherited one would import scikit-learn
 
     def score(self, X: Any, y: None = None) -> float:
         """Log-likelihood per token of half of each document, given the other half. Higher is better."""
