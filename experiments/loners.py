@@ -10,7 +10,7 @@ import highspy
 import numpy as np
 import scipy.sparse
 
-from nmfcore._threads import thread_map
+from nmfcore._engine.threads import thread_map
 from nmfcore.separable import (
     find_loners,
     find_robust_loners,

@@ -1,34 +1,33 @@
 """Nonnegative matrix factorization and anchor-word topic models."""
 
-from importlib import import_module
-from typing import Any
+from importlib.metadata import version
 
-# Each name loads its module on first use, so that importing nmfcore costs nothing.
-_HOMES = {
-    "Corpus": "corpus",
-    "TopicModel": "topics.model",
-    "count_words": "io.text",
-    "factorize": "local",
-    "find_loners": "separable",
-    "find_robust_loners": "separable",
-    "load_model": "io.models",
-    "load_nyt_topics": "io.embedded",
-    "load_results": "io.embedded",
-    "load_sotu": "io.embedded",
-    "nonnegative_rank": "exact",
-    "read_corpus": "io.corpora",
-    "read_matrix": "io.matrices",
-    "save_model": "io.models",
-    "separable_nmf": "separable",
-}
-__all__ = list(_HOMES)
+from .corpus import Corpus
+from .exact import nonnegative_rank
+from .io.corpora import read_corpus
+from .io.embedded import load_nyt_topics, load_results, load_sotu
+from .io.matrices import read_matrix
+from .io.models import load_model, save_model
+from .io.text import count_words
+from .local import factorize
+from .separable import find_loners, find_robust_loners, separable_nmf
+from .topics.model import TopicModel
 
-
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module 'nmfcore' has no attribute {name!r}")
-    return getattr(import_module(f".{_HOMES[name]}", __name__), name)
-
-
-def __dir__() -> list[str]:
-    return __all__
+__version__ = version("nmfcore")
+__all__ = [
+    "Corpus",
+    "TopicModel",
+    "count_words",
+    "factorize",
+    "find_loners",
+    "find_robust_loners",
+    "load_model",
+    "load_nyt_topics",
+    "load_results",
+    "load_sotu",
+    "nonnegative_rank",
+    "read_corpus",
+    "read_matrix",
+    "save_model",
+    "separable_nmf",
+]

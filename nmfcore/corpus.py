@@ -69,6 +69,7 @@ class Corpus:
     metadata: pd.DataFrame | None = None  # a row per document
     tokenizer: Tokenizer | None = None  # set if the counts came from text
     excerpts: list[str] | None = None  # how each text begins
+    notes: tuple[str, ...] = ()  # how the file was read, and which lines were skipped
 
     def __post_init__(self) -> None:
         n_documents, n_words = self.counts.shape

@@ -75,5 +75,5 @@ def small_corpora_cut_both_ways(request):
     """A small corpus is left whole, which would keep the tests from the sums over blocks."""
     with pytest.MonkeyPatch.context() as patch:
         if request.param == "two blocks":
-            patch.setattr("nmfcore.topics.blocks._ONE_BLOCK_BELOW", 0)
+            patch.setattr("nmfcore.topics._blocks.memory._ONE_BLOCK_BELOW", 0)
         yield

@@ -14,8 +14,8 @@ from types import SimpleNamespace
 import pytest
 from hatchling.builders.wheel import WheelBuilder
 
-from nmfcore import course
 from nmfcore._paths import NOTEBOOKS, ROOT
+from nmfcore.cli import course
 
 QUICK = "03_intermediate_simplex"  # compiles no kernels
 AS_ROOT = hasattr(os, "geteuid") and os.geteuid() == 0

@@ -8,9 +8,9 @@ import sys
 import nbformat
 import pytest
 
-from nmfcore import course
 from nmfcore._paths import NOTEBOOKS, ROOT
-from nmfcore.gallery import gallery
+from nmfcore.cli import course
+from nmfcore.cli.gallery import gallery
 
 FIGURES = ROOT / "figures"
 COURSE = {path.stem: course.read_notebook(path) for path in sorted(NOTEBOOKS.glob("*.ipynb"))}

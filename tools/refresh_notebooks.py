@@ -14,7 +14,7 @@ import nbformat
 import typer
 from nbformat import NotebookNode
 
-from nmfcore import course
+from nmfcore.cli import course
 
 METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},

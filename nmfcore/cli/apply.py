@@ -41,11 +41,16 @@ def apply(
         fitted = nmfcore.load_model(model)
         parts: Any
         if path is None:
-            parts = [nmfcore.count_words(text, model=fitted)]
+            parts = [nmfcore.count_words(text or [], model=fitted)]
         elif is_sharded(path):
             parts = Shards(path, vocabulary, zero_based=zero_based)
         else:
-            options = {"column": column, "sheet": sheet, "header": header, "zero_based": zero_based}
+            options: dict[str, Any] = {
+                "column": column,
+                "sheet": sheet,
+                "header": header,
+                "zero_based": zero_based,
+            }
             parts = [nmfcore.read_corpus(path, vocabulary, model=fitted, **options)]
 
         file = sys.stdout

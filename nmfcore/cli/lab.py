@@ -5,7 +5,7 @@ from pathlib import Path
 
 import typer
 
-from .. import course
+from . import course
 from .errors import one_line_errors
 
 

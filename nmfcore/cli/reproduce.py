@@ -8,9 +8,10 @@ from typing import Annotated, Any
 
 import typer
 
-from .. import _paths, course
-from ..gallery import FORMATS, write_gallery
+from .. import _paths
+from . import course
 from .errors import one_line_errors
+from .gallery import FORMATS, write_gallery
 
 Out = Annotated[Path | None, typer.Option(help="Where the figures go. Default: figures/.")]
 

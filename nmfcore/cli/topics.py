@@ -127,7 +127,7 @@ def _model(k: str | None, anchors: list[str] | None, refine: int | None, seed: i
         model.anchors = parse_anchors(",".join(anchors))
         model.n_topics = max(model.n_topics, len(model.anchors))
     if k is not None:
-        model.n_topics = k if k == "auto" else int(k)
+        model.n_topics = "auto" if k == "auto" else int(k)
     if refine is not None:
         model.refine = refine
     return model

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import scipy.sparse as sp
 
-from .._memory import require
+from .._engine.memory import require
 from .decode import kind_of, read_text
 
 KINDS = (".npy", ".npz", ".mtx", ".mm", ".mat")

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from .._engine.arrays import Floats
 from .._paths import DATA
 from ..corpus import Corpus, Tokenizer
 
@@ -28,8 +29,8 @@ def load_results(name: str) -> pd.DataFrame:
 
 @dataclass(frozen=True, eq=False)
 class TrainedTopics:
-    topics: NDArray[np.float64]  # (K, V), rows sum to 1
-    alpha: NDArray[np.float64]  # (K,) Dirichlet prior on a document's mixture
+    topics: Floats  # (K, V), rows sum to 1
+    alpha: Floats  # (K,) Dirichlet prior on a document's mixture
     beta: float  # Dirichlet prior on a topic's words
     vocabulary: NDArray[np.object_]
 

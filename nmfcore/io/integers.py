@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._kernels import compiled
+from .._engine.kernels import compiled
 
 Integers = NDArray[np.int32]
 _ZERO, _NINE, _POINT, _PLUS, _MINUS, _SPACE, _TAB, _NEWLINE = b"09.+- \t\n"

@@ -10,9 +10,9 @@ from zipfile import ZipFile
 
 import numpy as np
 import regex
+from sklearn.utils.validation import check_is_fitted
 
 from ..corpus import Tokenizer
-from ..topics.estimator import require_fitted
 from ..topics.model import TopicModel
 from .decode import naming
 from .output import staged
@@ -25,7 +25,7 @@ _FOLDING = {"normalization": "NFKC", "lowercase": True}  # what Tokenizer.fold d
 
 def save_model(model: TopicModel, path: str | Path) -> None:
     """Write a fitted model, with its vocabulary and tokenizer settings, as a zip of JSON and NumPy arrays."""
-    require_fitted(model)
+    check_is_fitted(model, "components_")
     if model.tokenizer_ is not None and type(model.tokenizer_) is not Tokenizer:
         raise ValueError(
             "only a plain nmfcore.corpus.Tokenizer can be saved, since a model file holds no code"

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 import scipy.sparse as sp
 
-from .._kernels import compiled
-from .._threads import thread_map
+from .._engine.kernels import compiled
+from .._engine.threads import thread_map
 
 BATCH = 2**21  # bytes counted at a time
 # What each byte of UTF-8 becomes; 0 ends a piece.

@@ -61,7 +61,7 @@ def write_results(
         coherence = scores.coherence(topics[:, judged], sp.vstack(sample)) if len(judged) > 1 else np.zeros(K)
         rows = [
             (k, anchor, model.shares_[k].round(6), coherence[k].round(4), " ".join(words[top[k]]))
-            for k, anchor in enumerate(model._anchor_names())
+            for k, anchor in enumerate(model.anchor_names())
         ]
         write_table(
             stage / "topics.csv",

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import scipy.sparse as sp
 
-from .._threads import thread_map
+from .._engine.threads import thread_map
 from .arrays import require_sparse
 from .decode import open_bytes, read_start
 from .integers import Integers, parse_integers

@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 import scipy.sparse as sp
-from numpy.typing import NDArray
 
-from .._memory import require
-from .._threads import serial_blas
+from .._engine.arrays import Floats
+from .._engine.memory import require
+from .._engine.threads import serial_blas
 from .frobenius import extrapolated_hals
 from .multiplicative import extrapolated_kl, lee_seung
 from .problem import Problem
@@ -25,9 +25,9 @@ _SINGLE_RESOLVES = {"frobenius": 5e-5, "kl": 1e-6}  # below these relative losse
 
 @dataclass(frozen=True, eq=False)
 class Factorization:
-    A: NDArray[np.float64]  # (m, r)
-    W: NDArray[np.float64]  # (r, n)
-    errors: NDArray[np.float64]  # relative; at the start, then after each iteration
+    A: Floats  # (m, r)
+    W: Floats  # (r, n)
+    errors: Floats  # relative; at the start, then after each iteration
     converged: bool  # False if max_iter came first
 
 

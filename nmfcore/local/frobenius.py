@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from .._kernels import compiled
+from .._engine.arrays import Array
+from .._engine.kernels import compiled
 from .problem import Problem
-from .products import BLOCK, Array, in_parts, kernel, kernel_part
+from .products import BLOCK, in_parts, kernel, kernel_part
 
 _MAX_SWEEPS = 8  # for each product with M, which costs far more than a sweep
 

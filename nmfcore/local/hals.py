@@ -1,11 +1,10 @@
 """Hierarchical alternating least squares (HALS): the best row of W, given everything else, has a formula."""
 
 import numpy as np
-from numpy.typing import NDArray
 
-from .._kernels import compiled
+from .._engine.arrays import Floats
+from .._engine.kernels import compiled
 
-Floats = NDArray[np.float64]
 FLOOR = 1e-16  # a term that reached zero exactly could never come back
 
 

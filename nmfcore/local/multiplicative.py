@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from .._engine.arrays import Array
 from .hals import FLOOR
 from .problem import Problem
-from .products import Array, Double, in_parts, kernel
+from .products import Double, in_parts, kernel
 
 _LONGEST = 5.0  # in multiples of Lee and Seung's step
 

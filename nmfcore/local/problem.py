@@ -5,8 +5,9 @@ from typing import Any
 import numpy as np
 import scipy.sparse as sp
 
-from .._memory import require
-from .products import Array, DenseSingle, Double, Products, SparseSingle, entries
+from .._engine.arrays import Array
+from .._engine.memory import require
+from .products import DenseSingle, Double, Products, SparseSingle, entries
 
 
 class Problem:

@@ -10,13 +10,12 @@ import numba
 import numpy as np
 import scipy.sparse as sp
 from numba import njit
-from numpy.typing import NDArray
 
-from .._kernels import compiled
-from .._lanes import LANES, fill, load, padded, store, total, zeros
-from .._threads import pool
+from .._engine.arrays import Array
+from .._engine.kernels import compiled
+from .._engine.lanes import LANES, fill, load, padded, store, total, zeros
+from .._engine.threads import pool
 
-Array = NDArray[Any]
 STRIP = 2 * LANES  # columns of M that a kernel handles at a time
 BLOCK = 4 * STRIP  # columns of W that stay in the cache together; threads get whole blocks
 _NO_FACTOR, _NO_LOGS = np.empty((0, 0), np.float32), np.empty(0)

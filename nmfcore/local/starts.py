@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 import scipy.sparse as sp
 
+from .._engine.arrays import Array
 from .frobenius import extrapolated_hals
 from .problem import Problem
-from .products import Array
 
 Pair = tuple[Array, Array]
 _MAX_DENSE = 10**8

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
+from .._engine.arrays import Floats, Indices
 from .style import BLUE, GREEN, GREY, ORANGE, PURPLE, SKY, TRUTH, VERMILION, subplots
 
-Floats = NDArray[np.float64]
 COLOURS = [BLUE, VERMILION, GREEN, ORANGE, PURPLE, SKY]
 _CORNERS = np.array([[0, 0], [1, 0], [0.5, 0.75**0.5]])
 
@@ -37,7 +37,7 @@ def draw_estimate(ax: Axes, corners: ArrayLike, colour: str, label: str) -> Axes
     return ax
 
 
-def draw_faces(ax: Axes, weights: Floats, faces: Sequence[NDArray[np.intp]], corners: Floats) -> Axes:
+def draw_faces(ax: Axes, weights: Floats, faces: Sequence[Indices], corners: Floats) -> Axes:
     """The rows of each filled face, the line through them, and the `corners` where the lines meet."""
     draw_triangle(ax, weights)
     for rows, colour in zip(faces, COLOURS, strict=False):

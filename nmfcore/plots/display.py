@@ -10,7 +10,7 @@ from typing import Any
 
 from matplotlib.figure import Figure
 
-from ..course import EXPORT_VARIABLE
+from ..cli.course import EXPORT_VARIABLE
 from .export import write
 
 

@@ -6,11 +6,10 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from numpy.typing import NDArray
 
+from .._engine.arrays import Floats
 from .style import BLUE, GREY, subplots
 
-Floats = NDArray[np.float64]
 GLYPH_SHAPE = (13, 8)
 
 

@@ -4,16 +4,14 @@ from textwrap import shorten
 
 import numpy as np
 from matplotlib.figure import Figure
-from numpy.typing import NDArray
 
+from .._engine.arrays import Floats
 from ..corpus import Corpus
 from .style import BLUE, subplots
 from .topics import word_bars
 
 
-def topic_profile(
-    topic: NDArray[np.float64], shares: NDArray[np.float64], corpus: Corpus, title: str
-) -> Figure:
+def topic_profile(topic: Floats, shares: Floats, corpus: Corpus, title: str) -> Figure:
     """Its words, and its mean share in the groups that use it most.
 
     The groups come from the first column of text metadata with few values, or else are single documents.

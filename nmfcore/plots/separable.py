@@ -6,12 +6,10 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from mpl_toolkits.mplot3d.art3d import Poly3DCollection
-from numpy.typing import NDArray
 from scipy.spatial import ConvexHull
 
+from .._engine.arrays import Array
 from .style import BLUE, GREEN, GREY, ORANGE, PURPLE, SKY, TRUTH, VERMILION, subplots
-
-Array = NDArray[Any]
 
 _CORNERS = np.array([[0, 0], [1, 0], [0.5, np.sqrt(3) / 2]])
 _METHODS = {

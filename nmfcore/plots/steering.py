@@ -4,13 +4,13 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from numpy.typing import NDArray
 
+from .._engine.arrays import Floats
 from ..topics.history import Prevalence
 from .style import BLUE, GREY, TRUTH, VERMILION
 
 
-def draw_spectrum(ax: Axes, spectrum: NDArray[np.float64], K: int) -> Axes:
+def draw_spectrum(ax: Axes, spectrum: Floats, K: int) -> Axes:
     """A model's `spectrum_`, with its first K eigenvalues picked out. The first, near 1, is left out."""
     ranks, (values, bars) = np.arange(2, len(spectrum) + 1), spectrum[1:].T
     ax.scatter(ranks, values, s=14, c=[BLUE if k <= K else GREY for k in ranks])

@@ -1,19 +1,16 @@
 """Pictures of topics and of words as points."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from numpy.typing import NDArray
 
+from .._engine.arrays import Array, Floats
 from .style import BLUE, GREY, VERMILION, subplots
 
-Floats = NDArray[np.float64]
 
-
-def word_bars(ax: Axes, weights: Floats, vocabulary: NDArray[Any], n: int = 10) -> Axes:
+def word_bars(ax: Axes, weights: Floats, vocabulary: Array, n: int = 10) -> Axes:
     """The n words of largest weight; if some weights are negative, half come from each end."""
     order = np.argsort(-weights)
     shown = np.r_[order[: n // 2], order[-(n // 2) :]] if weights.min() < 0 else order[:n]
@@ -42,7 +39,7 @@ def word_points(ax: Axes, points: Floats, words: Sequence[str] = (), marked: Seq
     return ax
 
 
-def topic_history(ax: Axes, years: NDArray[Any], shares: Floats) -> Axes:
+def topic_history(ax: Axes, years: Array, shares: Floats) -> Axes:
     """A topic's mean share of the documents in each five-year period."""
     periods, period = np.unique(years // 5 * 5 + 2, return_inverse=True)
     ax.fill_between(periods, 100 * np.bincount(period, shares) / np.bincount(period), color=BLUE, linewidth=0)

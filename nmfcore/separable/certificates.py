@@ -5,17 +5,15 @@ has y·(p - x) above the threshold for each of them, since y·v <= ||v||_1.
 """
 
 import numpy as np
-from numpy.typing import NDArray
 
-from .._kernels import compiled
-from .._threads import thread_map
-from .greedy import Floats, farthest_points
+from .._engine.arrays import Flags, Floats, Indices
+from .._engine.kernels import compiled
+from .._engine.threads import thread_map
+from .greedy import farthest_points
 from .mixtures import mixture_weights
 from .simplex import closest_mixture
 
 INSIDE, LONER, OPEN = 0, 1, 2
-Indices = NDArray[np.intp]
-Flags = NDArray[np.bool_]
 
 _MAX_CORNERS, _MAX_ROUNDS, _NEWCOMERS = 256, 100, 24
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from .certificates import Indices
-from .greedy import Floats, squared_lengths
+from .._engine.arrays import Floats, Indices
+from .greedy import squared_lengths
 from .mixtures import mixture_weights
 
 

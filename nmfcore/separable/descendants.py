@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from .certificates import Indices
-from .greedy import Floats, farthest_points
+from .._engine.arrays import Floats, Indices
+from .greedy import farthest_points
 from .mixtures import mixture_weights
 
 _NEGLIGIBLE = 1e-10  # a residual's length, relative to the longest row

@@ -5,9 +5,8 @@ Greedy rules pick the most extreme row, which in real data is the noisiest one, 
 
 import numpy as np
 
-from .certificates import Indices
+from .._engine.arrays import Floats, Indices
 from .cone import cone_fit, cone_residuals
-from .greedy import Floats
 
 _SAMPLE = 1500
 

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from .greedy import Floats, farthest_points
+from .._engine.arrays import Floats, Indices
+from .greedy import farthest_points
 from .mixtures import mixture_weights
 from .rows import as_matrix
 
@@ -22,7 +22,7 @@ MAX_ROWS, MAX_RANK = 500, 10  # up to r linear programs for each row
 class FaceFactorization:
     A: Floats  # (m, r)
     W: Floats  # (r, n), rows sum to 1
-    faces: list[NDArray[np.intp]]  # the rows on each filled face
+    faces: list[Indices]  # the rows on each filled face
     n_intersections: int  # the first rows of W are where faces meet; SPA chose the others among M's rows
 
 

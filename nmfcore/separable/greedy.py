@@ -1,13 +1,13 @@
 """Greedy vertex search: the successive projection algorithm (SPA), which is also FastAnchorWords."""
 
 import numpy as np
-from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+from .._engine.arrays import Floats, Indices
+
 _ROUND = 64  # most steps between two projections of all the rows
 
 
-def farthest_points(points: Floats, r: int, *, affine: bool = False, tol: float = 1e-10) -> NDArray[np.intp]:
+def farthest_points(points: Floats, r: int, *, affine: bool = False, tol: float = 1e-10) -> Indices:
     """Indices of up to r rows of `points`, each the farthest from the span of those before it.
 
     With `affine`, distance is to their affine hull. The first is the farthest from the origin, and ties
@@ -46,7 +46,7 @@ def farthest_points(points: Floats, r: int, *, affine: bool = False, tol: float 
     return np.array(chosen, dtype=np.intp)
 
 
-def clean_up(points: Floats, vertices: NDArray[np.intp]) -> NDArray[np.intp]:
+def clean_up(points: Floats, vertices: Indices) -> Indices:
     """Replace each vertex in turn by the row farthest from the affine hull of the others.
 
     Volume is base times height, so the simplex never shrinks.

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from .greedy import Floats
+from .._engine.arrays import Floats
 from .rows import as_matrix, normalize_rows
 from .simplex import closest_mixture
 

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from .._threads import serial_blas
-from .certificates import LONER, OPEN, Indices, certify, l1_distances
-from .greedy import Floats
+from .._engine.arrays import Floats, Indices
+from .._engine.threads import serial_blas
+from .certificates import LONER, OPEN, certify, l1_distances
 from .hull import hull_distance
 from .rows import as_matrix, normalize_rows, require_nonnegative
 

@@ -1,12 +1,10 @@
 """Each point as the nearest nonnegative, or convex, combination of given vertices."""
 
 import numpy as np
-from numpy.typing import NDArray
 
-from .._kernels import compiled
-from .._threads import thread_map
-
-Floats = NDArray[np.float64]
+from .._engine.arrays import Floats
+from .._engine.kernels import compiled
+from .._engine.threads import thread_map
 
 
 def mixture_weights(gram: Floats, products: Floats, *, convex: bool) -> Floats:

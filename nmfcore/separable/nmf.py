@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from .._memory import require
-from .certificates import Indices
+from .._engine.arrays import Floats, Indices
+from .._engine.memory import require
 from .cone import cone_fit, cone_residuals, is_clear_cut
 from .descendants import precondition, smoothed_spa, snpa, xray
 from .exchange import denoise, exchange
-from .greedy import Floats, farthest_points, squared_lengths
+from .greedy import farthest_points, squared_lengths
 from .loners import COPY_RADIUS, find_robust_loners, ignored_radius, loners_beyond, one_per_group
 from .rows import as_matrix, normalize_rows
 from .self_dictionary import self_dictionary

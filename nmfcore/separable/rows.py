@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from .._memory import require
-from .greedy import Floats
+from .._engine.arrays import Floats
+from .._engine.memory import require
 
 MAX_ENTRIES = 2**28  # 2 GB as a dense array
 

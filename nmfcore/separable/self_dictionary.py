@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from .certificates import Indices, l1_distances
+from .._engine.arrays import Floats, Indices
+from .certificates import l1_distances
 from .descendants import snpa
-from .greedy import Floats
 from .hull import solve_lp
 from .mixtures import mixture_weights
 

@@ -3,8 +3,8 @@ alone takes milliseconds. Its answers are feasible whatever happens, so callers 
 
 import numpy as np
 
-from .._kernels import compiled
-from .greedy import Floats
+from .._engine.arrays import Floats
+from .._engine.kernels import compiled
 
 _NEVER = 1e100  # infinity, which fastmath forbids
 

@@ -5,8 +5,7 @@ from itertools import combinations
 
 import numpy as np
 
-from .certificates import Indices
-from .greedy import Floats
+from .._engine.arrays import Floats, Indices
 from .rows import normalize_rows
 
 

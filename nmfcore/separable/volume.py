@@ -4,16 +4,15 @@ It is the true one if the rows are spread widely enough over its boundary. This 
 """
 
 from functools import partial
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from .._threads import serial_blas, thread_map
-from .greedy import Floats, farthest_points
+from .._engine.arrays import Array, Floats
+from .._engine.threads import serial_blas, thread_map
+from .greedy import farthest_points
 
 
-def minimum_volume(Y: NDArray[Any], p: Floats, penalty: float, *, max_steps: int = 200) -> Floats:
+def minimum_volume(Y: Array, p: Floats, penalty: float, *, max_steps: int = 200) -> Floats:
     """The left factor A = Y Z of M = A W, from any basis Y (m x r) of M's columns and M's row sums p.
 
     With p scaled to sum to 1, Z minimizes  -log |det Z| + sum(A) + penalty / 2 * sum(min(A, 0)^2 / p).
@@ -52,7 +51,7 @@ def minimum_volume(Y: NDArray[Any], p: Floats, penalty: float, *, max_steps: int
     return roots[:, None] * X @ Z
 
 
-def _outside(Z: NDArray[Any], X: NDArray[Any]) -> tuple[float, NDArray[Any]]:
+def _outside(Z: Array, X: Array) -> tuple[float, Array]:
     """The sum of squares of the negative entries of X Z, and half its gradient."""
     outside = X @ Z
     outside.clip(-np.inf, 0, out=outside)

@@ -6,17 +6,15 @@
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from .._threads import serial_blas
+from .._engine.arrays import Floats
+from .._engine.threads import serial_blas
 from ..separable.faces import check_size, face_intersect
 from ..separable.volume import minimum_volume
 from .anchors import anchor_candidates, fast_anchor_words
 from .cooccurrence import CooccurrenceOperator
 from .lowrank import rectify_low_rank, whiten
 from .recover import recover_l2
-
-Floats = NDArray[np.float64]
 
 
 def rectified_topics(counts: Any, K: int, *, n_rounds: int = 50, seed: int = 0) -> Floats:

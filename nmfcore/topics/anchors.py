@@ -3,12 +3,13 @@
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
+from .._engine.arrays import Array, Floats, Indices
 from ..separable.greedy import clean_up, farthest_points
 
 
-def word_probabilities(Q: Any) -> NDArray[np.float64]:
+def word_probabilities(Q: Any) -> Floats:
     """p = Q 1, for a dense Q or an operator."""
     if Q.ndim != 2 or Q.shape[0] != Q.shape[1]:
         raise ValueError(f"Q must be square; got shape {Q.shape}")
@@ -18,7 +19,7 @@ def word_probabilities(Q: Any) -> NDArray[np.float64]:
     return p
 
 
-def anchor_candidates(spread: NDArray[Any], n_documents: int, K: int) -> NDArray[np.intp]:
+def anchor_candidates(spread: Array, n_documents: int, K: int) -> Indices:
     """The words that occur in enough documents (`spread`) for their rows of Q to be trusted.
 
     Enough is 100 documents and 2% of them all. The bar drops until it admits a quarter of the words
@@ -37,7 +38,7 @@ def fast_anchor_words(
     dimensions: int = 1000,
     clean: bool = False,
     seed: int = 0,
-) -> NDArray[np.intp]:
+) -> Indices:
     """FastAnchorWords (Arora et al. 2013): K words, each the farthest from the affine hull of those before.
 
     Q (V x V) is dense or an operator. Only `candidates` (word numbers; default all) may be anchors.
@@ -66,7 +67,7 @@ def fast_anchor_words(
     return allowed[clean_up(points, vertices) if clean else vertices]
 
 
-def purest_words(joint: NDArray[np.float64], candidates: NDArray[np.intp]) -> NDArray[np.intp]:
+def purest_words(joint: Floats, candidates: Indices) -> Indices:
     """Anchors for given topics: a different candidate for each, with P(topic | word) as high as can be.
 
     `joint` (V x K) is proportional to P(word, topic).

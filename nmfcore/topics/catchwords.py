@@ -9,18 +9,16 @@ from typing import Any
 
 import numpy as np
 import scipy.sparse as sp
-from numpy.typing import NDArray
 
-from .blocks import as_counts
+from .._engine.arrays import Flags, Floats, Indices
+from ._blocks import as_counts
 from .lowrank import check_n_topics
-
-Floats = NDArray[np.float64]
 
 
 @dataclass(frozen=True, eq=False)
 class CatchwordFit:
     A: Floats  # (V, K), columns sum to 1
-    catchwords: NDArray[np.bool_]  # (V, K); a word is a catchword of at most one topic
+    catchwords: Flags  # (V, K); a word is a catchword of at most one topic
 
 
 def tsvd(counts: Any, K: int, *, seed: int = 0) -> CatchwordFit:
@@ -69,7 +67,7 @@ def threshold(X: sp.csr_array, enough: float) -> sp.csr_array:
     return B
 
 
-def _cluster(B: sp.csr_array, K: int, seed: int) -> NDArray[np.intp]:
+def _cluster(B: sp.csr_array, K: int, seed: int) -> Indices:
     """k-means on the rank-K projection of B's rows, then Lloyd's steps on B. Zero rows get -1."""
     from sklearn.cluster import KMeans
     from sklearn.utils.extmath import randomized_svd

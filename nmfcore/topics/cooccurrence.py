@@ -10,19 +10,17 @@ from typing import Any
 
 import numpy as np
 import scipy.sparse as sp
-from numpy.typing import NDArray
 from scipy.sparse.linalg import LinearOperator
 
-from .. import _lanes
-from .._kernels import compiled
-from .._lanes import LANES, load, prefetch, store
-from .._memory import require
-from .._threads import thread_map
-from .blocks import Block
-from .gather import four_counts, four_words, prefetch_four, rows_ahead
-from .streaming import as_blocks
+from .._engine import lanes
+from .._engine.arrays import Array, Floats, Singles
+from .._engine.gather import four_counts, four_words, prefetch_four, rows_ahead
+from .._engine.kernels import compiled
+from .._engine.lanes import LANES, load, prefetch, store
+from .._engine.memory import require
+from .._engine.threads import thread_map
+from ._blocks import Block, as_blocks
 
-Floats = NDArray[np.float64]
 MAX_DENSE_WORDS = 30_000  # 7.2 GB
 _STRIPES = 16
 
@@ -50,13 +48,13 @@ class CooccurrenceOperator(LinearOperator):
         """Q for the words that occur. The others would cost time, and draw probability to themselves."""
         return self if self.spread.all() else CooccurrenceOperator(self.blocks.keep_words(self.spread > 0))
 
-    def with_self_pairs(self, X: NDArray[Any]) -> NDArray[np.float32]:
+    def with_self_pairs(self, X: Array) -> Singles:
         """(Q + diag(self_pairs)) X: the biased estimate, which is positive semidefinite."""
-        sums, _ = self.blocks.sweep(_multiply_block, _lanes.padded(X), states=self.weights)
+        sums, _ = self.blocks.sweep(_multiply_block, lanes.padded(X), states=self.weights)
         sums /= self.n_documents
         return sums[:, : X.shape[1]]
 
-    def _matmat(self, X: NDArray[Any]) -> Floats:
+    def _matmat(self, X: Array) -> Floats:
         result = np.empty(X.shape)
         _less_self_pairs(self.with_self_pairs(X), self.self_pairs, np.asarray(X, float), result)
         return result
@@ -137,11 +135,9 @@ def _tally(starts: Any, words: Any, counts: Any, V: int) -> tuple[Floats, Floats
     return sums, weights
 
 
-def _multiply_block(
-    block: Block, weights: Floats, X: NDArray[np.float32]
-) -> tuple[NDArray[np.float32], None]:
-    product = _lanes.zeros(*X.shape)
-    _multiply(*block, weights, X, _lanes.zeros(1, X.shape[1]), product)
+def _multiply_block(block: Block, weights: Floats, X: Singles) -> tuple[Singles, None]:
+    product = lanes.zeros(*X.shape)
+    _multiply(*block, weights, X, lanes.zeros(1, X.shape[1]), product)
     return product, None
 
 
@@ -152,7 +148,7 @@ def _multiply(starts: Any, words: Any, counts: Any, weights: Any, X: Any, y: Any
     for d in range(len(weights)):
         end, weight = starts[d + 1], weights[d]
         for k in range(0, width, LANES):
-            store(y, 0, k, _lanes.fill(0))
+            store(y, 0, k, lanes.fill(0))
         for j in range(starts[d], end, 4):
             (a, b, c, e), h = four_words(words, j, end - 1), four_counts(counts, j, end)
             soon = four_words(words, j + ahead, last)

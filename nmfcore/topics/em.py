@@ -6,16 +6,14 @@ from typing import Any
 
 import numpy as np
 import scipy.sparse as sp
-from numpy.typing import NDArray
 from scipy.special import digamma, gammaln, logsumexp
 
-from .._lanes import padded
-from .._memory import require
-from .blocks import Block, Blocks
-from .estep import Rule, e_step
+from .._engine.arrays import Array
+from .._engine.lanes import padded
+from .._engine.memory import require
+from ._blocks import Block, Blocks
+from ._fit.estep import Rule, e_step
 from .scores import as_topics, log_probabilities
-
-Array = NDArray[Any]
 
 
 @dataclass(frozen=True, eq=False)

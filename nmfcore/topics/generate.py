@@ -9,13 +9,13 @@ from typing import Any
 import numpy as np
 import scipy.sparse as sp
 from numba.cpython.unsafe.numbers import trailing_zeros
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from .._kernels import compiled
-from .._memory import require
-from .._threads import thread_map
+from .._engine.arrays import Array
+from .._engine.kernels import compiled
+from .._engine.memory import require
+from .._engine.threads import thread_map
 
-Array = NDArray[Any]
 Mixtures = Callable[[np.random.Generator, int], Array]  # (rng, n) -> (n, K), rows summing to 1
 BLOCK_SIZE = 4096
 

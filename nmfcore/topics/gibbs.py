@@ -7,18 +7,28 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numba import njit
-from numpy.typing import NDArray
 from scipy.special import digamma, gammaln
 
-from .._kernels import compiled
-from .._lanes import LANES, count_up_to, cumulative, fill, last_lane, load, padded, prefetch, store, zeros
-from .._memory import require
-from .blocks import Block, Blocks, as_counts
+from .._engine.arrays import Array
+from .._engine.kernels import compiled
+from .._engine.lanes import (
+    LANES,
+    count_up_to,
+    cumulative,
+    fill,
+    last_lane,
+    load,
+    padded,
+    prefetch,
+    store,
+    zeros,
+)
+from .._engine.memory import require
+from ._blocks import Block, Blocks, as_counts
 from .em import TopicFit, check_settings, starting_topics
 from .generate import random_bits
 from .scores import fold_in
 
-Array = NDArray[Any]
 _EXACT_UP_TO = 400_000  # tokens
 
 

@@ -4,19 +4,18 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from .. import _lanes
-from .blocks import Block, Blocks, as_counts
-from .estep import Matrix, Rule, e_step
+from .._engine import lanes
+from .._engine.arrays import Array, Floats, Indices, Singles
+from ._blocks import Block, Blocks, as_counts
+from ._fit.estep import Rule, e_step
 from .scores import as_topics
-
-Floats = NDArray[np.float64]
 
 
 @dataclass(frozen=True, eq=False)
 class Prevalence:
-    periods: NDArray[Any]  # (T,) sorted
+    periods: Array  # (T,) sorted
     mean: Floats  # (T, K)
     low: Floats  # (T, K) a 95% band; NaN for a period with a single source
     high: Floats
@@ -50,7 +49,7 @@ def prevalence(
 
 def drifting_topics(
     topics: ArrayLike, counts: Any, periods: ArrayLike, *, prior_tokens: float = 500
-) -> tuple[NDArray[Any], Floats]:
+) -> tuple[Array, Floats]:
     """The sorted periods, and the topics (K x V) as worded in each of them (T x K x V).
 
     A period's tokens are shared among the topics, as in refinement. Each topic also gets `prior_tokens`
@@ -61,17 +60,17 @@ def drifting_topics(
     names, period = _labels(periods, counts.shape[0], "periods")
     if not 0 < prior_tokens < np.inf:
         raise ValueError(f"prior_tokens must be positive; got {prior_tokens}")
-    A = _lanes.padded(overall.T + 1e-12)
+    A = lanes.padded(overall.T + 1e-12)
     tokens = np.array([Blocks(counts[period == t]).sweep(_share, A)[0].T for t in range(len(names))])
     worded = tokens[:, : len(overall)] + prior_tokens * overall
     return names, worded / worded.sum(axis=2, keepdims=True)
 
 
-def _share(block: Block, _: None, A: Matrix) -> tuple[Matrix, None]:
+def _share(block: Block, _: None, A: Singles) -> tuple[Singles, None]:
     return A * e_step(block, None, A, Rule(alpha=0.05, steps=30), collect=True)[0], None
 
 
-def _labels(labels: ArrayLike, n_documents: int, name: str) -> tuple[NDArray[Any], NDArray[np.intp]]:
+def _labels(labels: ArrayLike, n_documents: int, name: str) -> tuple[Array, Indices]:
     import pandas as pd
 
     labels = np.asarray(labels)

@@ -10,13 +10,12 @@ from typing import Any
 
 import numpy as np
 import scipy.sparse as sp
-from numpy.typing import NDArray
 
-from .. import _lanes
-from .blocks import Block
+from .._engine import lanes
+from .._engine.arrays import Floats, Singles
+from ._blocks import Block
 from .cooccurrence import CooccurrenceOperator, _multiply_block
 
-Floats = NDArray[np.float64]
 _LEAST_GAIN = 0.01
 _MAX_BASIS = 1024
 
@@ -32,8 +31,8 @@ def count_topics(Q: CooccurrenceOperator, rng: np.random.Generator) -> tuple[int
     noise, repeats = (sums[:, 1:] / padded).T
     scale, own = (padded**-0.5).astype(np.float32), noise[:, None].astype(np.float32)
 
-    def multiply(X: NDArray[np.float32]) -> NDArray[np.float32]:
-        product, _ = Q.blocks.sweep(_multiply_block, _lanes.padded(scale * X), states=weights)
+    def multiply(X: Singles) -> Singles:
+        product, _ = Q.blocks.sweep(_multiply_block, lanes.padded(scale * X), states=weights)
         return scale * product[:, : X.shape[1]] - own * X
 
     before = np.zeros(0)
@@ -144,7 +143,7 @@ def _eigenvalues(multiply: Callable[[Any], Any], V: int, rng: np.random.Generato
     """Ever better lower bounds on a symmetric operator's top eigenvalues, by the block Lanczos method."""
     size, due, limit = 0, 64, min(V, _MAX_BASIS)
     basis, projected = np.empty((limit, V), np.float32), np.zeros((limit, limit))
-    image = rng.standard_normal((_lanes.LANES, V), dtype=np.float32)
+    image = rng.standard_normal((lanes.LANES, V), dtype=np.float32)
     while size < limit:
         new = image[: limit - size]
         # A trace of noise supplies fresh directions when the operator has run out of them.

@@ -4,15 +4,14 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from .._engine.arrays import Floats
 from ..corpus import Corpus, Tokenizer
+from ._fit.spectral import embed_words
 from .anchors import anchor_candidates
 from .cooccurrence import CooccurrenceOperator
 from .model import TopicModel
-from .spectral import embed_words
 
-Floats = NDArray[np.float64]
 Dictionary = Mapping[str, str] | Iterable[tuple[str, str]]
 
 

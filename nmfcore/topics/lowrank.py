@@ -8,14 +8,13 @@ from numbers import Integral
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.linalg import eigh
 from scipy.sparse.linalg import LinearOperator
 
+from .._engine.arrays import Array, Floats, Singles
+from ._fit.spectral import embed_words
 from .anchors import word_probabilities
-from .spectral import embed_words
 
-Floats = NDArray[np.float64]
 MAX_DENSE_WORDS = 2000  # each round solves an eigenproblem of this size
 
 
@@ -26,7 +25,7 @@ class LowRank(LinearOperator):
         super().__init__(np.float64, (len(Y), len(Y)))
         self.Y, self.p = Y, np.maximum(Y @ Y.sum(axis=0), 0)
 
-    def _matmat(self, X: NDArray[Any]) -> Floats:
+    def _matmat(self, X: Array) -> Floats:
         return self.Y @ (self.Y.T @ X)
 
     def row_basis(self) -> Floats:
@@ -84,7 +83,7 @@ def rectify_low_rank(Q: Any, K: int, *, n_rounds: int = 50, seed: int = 0) -> Lo
     return LowRank(Y)
 
 
-def _correction(Y: NDArray[np.float32], X: NDArray[np.float32]) -> NDArray[np.float32]:
+def _correction(Y: Singles, X: Singles) -> Singles:
     """E X, where E cancels the negative entries of Y Y^T in the rows and columns of Y's longest rows."""
     longest = np.argsort(-np.linalg.norm(Y, axis=1))[: 10 * Y.shape[1] + 1000]
     share = np.ones((len(Y), 1), np.float32)

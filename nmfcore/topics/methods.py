@@ -6,8 +6,8 @@ from time import perf_counter
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from .._engine.arrays import Floats, Indices
 from .anchors import anchor_candidates, fast_anchor_words
 from .cooccurrence import CooccurrenceOperator, cooccurrence
 from .gibbs import gibbs
@@ -24,8 +24,8 @@ _DENSE_UP_TO = 15_000  # words; such a Q takes 1.8 GB
 @dataclass(frozen=True, eq=False)
 class Fit:
     method: str
-    topics: NDArray[np.float64]  # (K, V)
-    anchors: NDArray[np.intp] | None
+    topics: Floats  # (K, V)
+    anchors: Indices | None
     times: dict[str, float]  # "seconds" in all, and those of any stages
 
 

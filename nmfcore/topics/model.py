@@ -5,27 +5,25 @@ from numbers import Integral
 from typing import Any, Literal, Self
 
 import numpy as np
-from numpy.typing import NDArray
+from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
+from sklearn.utils.validation import check_is_fitted, check_random_state, validate_data
 from tqdm.auto import tqdm
 
-from .._threads import serial_blas
+from .._engine.arrays import Flags, Floats, Indices
+from .._engine.threads import serial_blas
 from ..corpus import Corpus
 from . import scores
+from ._blocks import Blocks, as_counts, is_dask, whole_rows
+from ._fit.chosen import WordSpace, anchor_groups
+from ._fit.refine import can_refine, refine_topics, require_memory, surplus_topics
+from ._fit.spectral import anchor_topics
+from ._fit.start import starting_topics
 from .anchors import anchor_candidates, purest_words
-from .blocks import Blocks, as_counts, is_dask
-from .chosen import WordSpace, anchor_groups
 from .cooccurrence import CooccurrenceOperator
-from .estimator import Transformer, as_generator, require_fitted, validate
 from .how_many import count_topics
-from .refine import can_refine, refine_topics, require_memory, surplus_topics
-from .spectral import anchor_topics
-from .start import starting_topics
-from .streaming import whole_rows
-
-Mask = NDArray[np.bool_]
 
 
-class TopicModel(Transformer):
+class TopicModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
     """Topics from word counts (documents are rows) or a `Corpus`: anchor words first, then refinement.
 
     Parameters
@@ -94,30 +92,26 @@ class TopicModel(Transformer):
                     anchors = np.r_[anchors[: len(groups)], purest[len(groups) :]]
         return self._keep(anchors, tokens, used)
 
-    def transform(self, X: Any) -> NDArray[np.float64]:
+    def transform(self, X: Any) -> Floats:
         """Each document's topic mixture (D x K, rows sum to 1). An empty document gets equal shares.
 
         A Dask array gives a Dask array, which is computed on demand.
         """
-        require_fitted(self)
+        check_is_fitted(self, "components_")
         counts = self._counts(X, reset=False)
         return (scores.fold_in_lazily if is_dask(counts) else scores.fold_in)(self.components_, counts)
 
-    def fit_transform(self, X: Any, y: None = None) -> NDArray[np.float64]:
-        """`fit`, and then `transform` of the same documents."""
-        return self.fit(X).transform(X)  # the inherited one would import scikit-learn
-
     def score(self, X: Any, y: None = None) -> float:
         """Log-likelihood per token of half of each document, given the other half. Higher is better."""
-        require_fitted(self)
+        check_is_fitted(self, "components_")
         return scores.held_out_likelihood(self.components_, self._counts(X, reset=False))
 
-    def top_words(self, n: int = 10, *, vocabulary: Any = None) -> list[list[Any]]:
+    def top_words(self, n: int = 10, vocabulary: Any = None) -> list[list[Any]]:
         """The n likeliest words of each topic; their numbers, if there is no vocabulary.
 
         After a `CountVectorizer`, pass its `get_feature_names_out()` as the vocabulary.
         """
-        require_fitted(self)
+        check_is_fitted(self, "components_")
         numbers = scores.top_word_numbers(self.components_, n)
         if vocabulary is None:
             vocabulary = getattr(self, "feature_names_in_", self.vocabulary_)
@@ -134,7 +128,7 @@ class TopicModel(Transformer):
     def describe(self, n: int = 10) -> str:
         """A table with a line per topic: its number, anchor, share and n likeliest words."""
         lists = self.top_words(n)
-        anchors = self._anchor_names()
+        anchors = self.anchor_names()
         width = max(map(len, ["anchor", *anchors]))
         lines = [
             f"{k:5}  {anchors[k]:<{width}}  {self.shares_[k]:6.1%}  {' '.join(map(str, words))}"
@@ -142,26 +136,28 @@ class TopicModel(Transformer):
         ]
         return "\n".join([f"topic  {'anchor':<{width}}   share  top words", *lines])
 
-    def _anchor_names(self) -> list[str]:
+    def anchor_names(self) -> list[str]:
         """Each topic's anchor as text, with a + between the words of a group."""
         names = getattr(self, "feature_names_in_", self.vocabulary_)
         groups = [*self.chosen_, *self.anchors_[len(self.chosen_) :, None]]
         return ["+".join(str(word if names is None else names[word]) for word in group) for group in groups]
 
-    def _read(self, X: Any) -> tuple[CooccurrenceOperator, Mask, Mask, np.random.Generator]:
+    def _read(self, X: Any) -> tuple[CooccurrenceOperator, Flags, Flags, np.random.Generator]:
         """Q for the words in use, which those are, which of them could be anchors, and the random numbers."""
         if not (_is_whole(self.n_topics, 1) or (isinstance(self.n_topics, str) and self.n_topics == "auto")):
             raise ValueError(f"n_topics must be 'auto' or a whole number, 1 or more; got {self.n_topics!r}")
         if not _is_whole(self.refine, 0):
             raise ValueError(f"refine must be a whole number, 0 or more; got {self.refine!r}")
-        rng = as_generator(self.random_state)
+        rng = self.random_state
+        if not isinstance(rng, np.random.Generator):
+            rng = np.random.default_rng(check_random_state(rng).randint(2**31 - 1))
         Q = CooccurrenceOperator(self._counts(X, reset=True))
         self.vocabulary_, self.tokenizer_ = (
             (X.vocabulary, X.tokenizer) if isinstance(X, Corpus) else (None, None)
         )
         return Q.without_unused_words(), Q.spread > 0, Q.p > 0, rng
 
-    def _choose(self, used: Mask, usable: Mask) -> list[NDArray[np.intp]]:
+    def _choose(self, used: Flags, usable: Flags) -> list[Indices]:
         """Each chosen anchor's words, numbered among those in use."""
         self.chosen_ = anchor_groups(
             self.anchors, getattr(self, "feature_names_in_", self.vocabulary_), usable
@@ -171,7 +167,7 @@ class TopicModel(Transformer):
         return [np.searchsorted(np.flatnonzero(used), group) for group in self.chosen_]
 
     def _count_topics(self, Q: CooccurrenceOperator, rng: np.random.Generator, at_least: int) -> int:
-        self.spectrum_: NDArray[np.float64] | None
+        self.spectrum_: Floats | None
         K, self.spectrum_ = count_topics(Q, rng) if self.n_topics == "auto" else (int(self.n_topics), None)
         if min(Q.n_documents, np.count_nonzero(Q.p)) < (K := max(K, at_least)):
             raise ValueError(
@@ -181,7 +177,7 @@ class TopicModel(Transformer):
             )
         return K
 
-    def _keep(self, anchors: NDArray[np.intp], tokens: NDArray[np.float64], used: Mask) -> Self:
+    def _keep(self, anchors: Indices, tokens: Floats, used: Flags) -> Self:
         """Set the fitted topics from the tokens of each word in use (rows) in each topic (columns)."""
         sizes, n_chosen = tokens.sum(axis=0), len(self.chosen_)
         order = np.r_[:n_chosen, n_chosen + np.argsort(-sizes[n_chosen:], kind="stable")]
@@ -206,15 +202,17 @@ class TopicModel(Transformer):
             raise ValueError("X must be counts, not text; nmfcore.count_words turns texts into counts")
         if isinstance(X, Blocks) or is_dask(X):
             X = X if isinstance(X, Blocks) else whole_rows(X)
-            return validate(self, X, reset=reset, lazy=True)
-        return as_counts(validate(self, X, reset=reset, lazy=False))
+            return validate_data(self, X, reset=reset, skip_check_array=True)
+        return as_counts(
+            validate_data(self, X, reset=reset, accept_sparse=("csr", "coo"), ensure_all_finite=False)
+        )
 
     @property
     def _n_features_out(self) -> int:
         return len(self.components_)
 
     def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()  # type: ignore[misc]  # see estimator.py
+        tags = super().__sklearn_tags__()
         tags.input_tags.sparse = tags.input_tags.positive_only = True
         return tags
 

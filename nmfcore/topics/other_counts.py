@@ -4,21 +4,19 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
+from .._engine.arrays import Floats, Indices
+from ._blocks import as_counts
 from .anchors import anchor_candidates
-from .blocks import as_counts
 from .cooccurrence import CooccurrenceOperator
 from .model import TopicModel
 from .scores import completion_scores
 
-Floats = NDArray[np.float64]
-
 
 def embedded_hull(
     counts: Any, *, dimensions: int = 3, n_words: int = 500, seed: int = 0
-) -> tuple[NDArray[np.intp], Floats, NDArray[np.intp]]:
+) -> tuple[Indices, Floats, Indices]:
     """Lee and Mimno (2014): the words, their places under t-SNE, and the rows that are the hull's vertices.
 
     The vertices are the anchors, so their number is K. The words are the commonest `n_words` candidates,

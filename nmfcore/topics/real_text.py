@@ -9,10 +9,10 @@ from time import perf_counter
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from .._engine.arrays import Array
 from ..corpus import Corpus
-from .blocks import as_counts
+from ._blocks import as_counts
 from .gibbs import gibbs_chain
 from .methods import GIBBS_PRIORS, Fit, Row
 from .scores import (
@@ -80,7 +80,7 @@ def scoring_details(fit: Fit, test: Any) -> Iterator[Row]:
             yield {"method": fit.method, "detail": detail, "value": value, "held_out": score}
 
 
-def matched_words(fit: Fit, reference: Fit, vocabulary: NDArray[Any]) -> Iterator[Row]:
+def matched_words(fit: Fit, reference: Fit, vocabulary: Array) -> Iterator[Row]:
     """For each of the reference's topics, its partner's l1 distance, anchor and top words."""
     words = vocabulary[top_word_numbers(fit.topics, 7)]
     for topic, (k, distance) in enumerate(zip(*match_topics(fit.topics, reference.topics), strict=True)):

@@ -8,13 +8,12 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from .._threads import serial_blas, thread_map
+from .._engine.arrays import Floats, Indices
+from .._engine.threads import serial_blas, thread_map
 from ..separable.mixtures import mixture_weights
 from .anchors import word_probabilities
-
-Floats = NDArray[np.float64]
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,7 +56,7 @@ def recover_kl(Q: Any, anchors: ArrayLike, *, tol: float = 1e-5, max_steps: int 
     Z = (Z / Z.sum(axis=1, keepdims=True)).astype(precision)
     C, others = _l2_coefficients(Q, p, S), np.setdiff1d(np.flatnonzero(p), S)
 
-    def solve(words: NDArray[np.intp]) -> int:
+    def solve(words: Indices) -> int:
         rows = _rows(Q, words)
         rows = (rows / rows.sum(axis=1, keepdims=True)).astype(precision)
         C[words], unconverged = _minimize_kl(rows, Z, C[words], tol, max_steps)
@@ -96,7 +95,7 @@ def dirichlet_alpha(R: Floats) -> Floats:
     return mixed / variance * shares
 
 
-def _checked(Q: Any, anchors: ArrayLike) -> tuple[Floats, NDArray[np.intp]]:
+def _checked(Q: Any, anchors: ArrayLike) -> tuple[Floats, Indices]:
     p, S = word_probabilities(Q), np.asarray(anchors)
     if S.ndim != 1 or S.dtype.kind not in "iu" or not 0 <= S.min() <= S.max() < len(p):
         raise ValueError(f"anchors must be a list of word numbers from 0 to {len(p) - 1}; got {S}")
@@ -105,7 +104,7 @@ def _checked(Q: Any, anchors: ArrayLike) -> tuple[Floats, NDArray[np.intp]]:
     return p, S
 
 
-def _rows(Q: Any, words: NDArray[np.intp]) -> Floats:
+def _rows(Q: Any, words: Indices) -> Floats:
     if isinstance(Q, np.ndarray):
         return Q[words]
     units = np.zeros((Q.shape[0], len(words)))
@@ -113,7 +112,7 @@ def _rows(Q: Any, words: NDArray[np.intp]) -> Floats:
     return np.maximum((Q @ units).T, 0, order="C")
 
 
-def _l2_coefficients(Q: Any, p: Floats, S: NDArray[np.intp]) -> Floats:
+def _l2_coefficients(Q: Any, p: Floats, S: Indices) -> Floats:
     Z = _rows(Q, S) / p[S, None]
     C = mixture_weights(Z @ Z.T, Q @ Z.T / np.where(p > 0, p, 1)[:, None], convex=True)
     C[S] = np.eye(len(S))

@@ -6,16 +6,15 @@ import numpy as np
 import scipy.sparse as sp
 from numpy.typing import ArrayLike, NDArray
 
-from .. import _lanes
-from .._kernels import compiled
-from .._memory import require
-from .._threads import thread_map
+from .._engine import lanes
+from .._engine.arrays import Floats, Indices, Singles
+from .._engine.kernels import compiled
+from .._engine.memory import require
+from .._engine.threads import thread_map
 from ..separable.certificates import l1_distances
-from .blocks import Block, as_counts
-from .estep import Matrix, Rule, e_step
-from .streaming import as_blocks
+from ._blocks import Block, as_blocks, as_counts
+from ._fit.estep import Rule, e_step
 
-Floats = NDArray[np.float64]
 _PSEUDO_COUNT = 0.05
 _SMOOTHING = 0.001
 
@@ -39,7 +38,7 @@ def fold_in(
     A = _smoothed(topics, blocks.n_words, smoothing)
     require(16 * blocks.n_documents * A.shape[1], f"the mixtures of {blocks.n_documents:,} documents")
     rule = Rule(alpha=pseudo_count, steps=100, tol=tol)
-    return np.vstack(list(blocks.fetch(blocks.sweep(_mixtures, _lanes.padded(A), A.shape[1], rule)[1])))
+    return np.vstack(list(blocks.fetch(blocks.sweep(_mixtures, lanes.padded(A), A.shape[1], rule)[1])))
 
 
 def fold_in_lazily(topics: ArrayLike, counts: Any) -> Any:
@@ -54,7 +53,7 @@ def _fold_in_chunk(counts: Any, topics: Floats) -> Floats:
     return fold_in(topics, counts) if counts.shape[0] else np.empty((0, len(topics)))
 
 
-def _mixtures(block: Block, _: None, A: Matrix, K: int, rule: Rule) -> tuple[int, Floats]:
+def _mixtures(block: Block, _: None, A: Singles, K: int, rule: Rule) -> tuple[int, Floats]:
     theta = e_step(block, None, A, rule, collect=False)[1][:, :K].astype(float) + rule.alpha
     return 0, theta / theta.sum(axis=1, keepdims=True)
 
@@ -98,7 +97,7 @@ def held_out_likelihood(topics: ArrayLike, counts: Any, **options: Any) -> float
     return float(log_probability.sum() / n_hidden.sum())
 
 
-def top_word_numbers(topics: ArrayLike, top: int) -> NDArray[np.intp]:
+def top_word_numbers(topics: ArrayLike, top: int) -> Indices:
     """The `top` likeliest words of each topic, in order."""
     if top < 1:
         raise ValueError(f"the number of top words must be at least 1; got {top}")
@@ -133,7 +132,7 @@ def coherence(topics: ArrayLike, counts: Any, *, top: int = 10, measure: str = "
     return np.select([both == 0, both == D], [-1.0, 1.0], npmi).mean(axis=1)
 
 
-def _documents_with(words: NDArray[np.intp], counts: sp.csr_array) -> NDArray[np.uint64]:
+def _documents_with(words: Indices, counts: sp.csr_array) -> NDArray[np.uint64]:
     """For each of `words`, a bit per document, set if the word is in it."""
     (used, places), (D, V) = np.unique(words, return_inverse=True), counts.shape
     row_of, parts = np.full(V, len(used)), []  # the other words share one spare row
@@ -153,13 +152,13 @@ def diversity(topics: ArrayLike, *, top: int = 25) -> float:
     return len(np.unique(words)) / words.size
 
 
-def unique_words(topics: ArrayLike, *, top: int = 10) -> NDArray[np.intp]:
+def unique_words(topics: ArrayLike, *, top: int = 10) -> Indices:
     """For each topic, how many of its top words are in no other topic's top list."""
     words = top_word_numbers(topics, top)
     return (np.bincount(words.ravel())[words] == 1).sum(axis=1)
 
 
-def match_topics(topics: ArrayLike, truth: ArrayLike) -> tuple[NDArray[np.intp], Floats]:
+def match_topics(topics: ArrayLike, truth: ArrayLike) -> tuple[Indices, Floats]:
     """For each true topic, its partner under the best one-to-one matching, and their l1 distance.
 
     A true topic left without a partner gets -1 and the largest distance, 2.

@@ -8,21 +8,20 @@ from time import perf_counter
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse.linalg import aslinearoperator
 
+from .._engine.arrays import Floats
 from ..separable.hull import hull_distance
 from ..separable.loners import find_loners
+from ._fit.refine import refine_topics
 from .anchors import fast_anchor_words
 from .cooccurrence import CooccurrenceOperator, cooccurrence
 from .generate import Mixtures, ctm, generate, generate_blocks, lda, pam, pure
 from .methods import RECOVERIES, Fit, Row, fit_methods
 from .recover import recover_l2
-from .refine import refine_topics
 from .scores import as_topics, l1_error, match_topics
 from .streaming import DiskBlocks
 
-Floats = NDArray[np.float64]
 ALPHA, LENGTH = 0.03, 300
 LEAST = 100  # documents that an anchor must occur in, as in the authors' code
 ORACLE = "from the truth"

@@ -3,8 +3,8 @@
 from copy import copy
 from typing import Any
 
-from .._threads import serial_blas
-from .chosen import WordSpace
+from .._engine.threads import serial_blas
+from ._fit.chosen import WordSpace
 from .model import TopicModel
 
 

@@ -12,15 +12,14 @@ from typing import Any
 
 import numpy as np
 import scipy.sparse as sp
-from numpy.typing import NDArray
 
-from .._threads import serial_blas
+from .._engine.arrays import Array, Floats
+from .._engine.threads import serial_blas
+from ._blocks import Block, Blocks
 from .anchors import word_probabilities
-from .blocks import Block, Blocks
 from .cooccurrence import CooccurrenceOperator
 from .lowrank import whiten
 
-Floats = NDArray[np.float64]
 MAX_TOPICS = 300  # a tensor of 216 MB, and several are alive at once
 
 
@@ -105,7 +104,7 @@ def triples(blocks: Blocks, B: Floats) -> Floats:
     return (cubes[a, b, c] - _three_ways(repeats)) / n_documents
 
 
-def _triples_of_block(block: Block, _: None, B: NDArray[Any]) -> tuple[Floats, None]:
+def _triples_of_block(block: Block, _: None, B: Array) -> tuple[Floats, None]:
     """Stacked: the cubes (where the first index is least), the partners of each word's repeats, a count."""
     if np.any(block.counts % 1):
         raise ValueError("triples of tokens need whole counts; got fractions")

@@ -2,8 +2,8 @@ import nbformat
 import pytest
 from typer.testing import CliRunner
 
-from nmfcore import _paths, course
-from nmfcore.cli import app
+from nmfcore import _paths
+from nmfcore.cli import app, course
 
 DRAW = """
 from nmfcore import plots

@@ -4,9 +4,8 @@ import pytest
 from jupyterlab.labapp import LabApp
 from typer.testing import CliRunner
 
-from nmfcore import course
 from nmfcore._paths import ROOT
-from nmfcore.cli import app
+from nmfcore.cli import app, course
 
 
 @pytest.fixture

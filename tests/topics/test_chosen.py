@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from nmfcore import Corpus, TopicModel, count_words, load_sotu
-from nmfcore.topics.blocks import Blocks
+from nmfcore.topics._blocks import Blocks
 from nmfcore.topics.generate import generate, lda
 from nmfcore.topics.scores import l1_error
 from nmfcore.topics.steering import Steering, parse_anchors

@@ -11,7 +11,7 @@ import scipy.sparse as sp
 from distributed import Client, LocalCluster
 
 from nmfcore import TopicModel, load_sotu
-from nmfcore.topics.cluster import ClusterBlocks
+from nmfcore.topics._blocks.cluster import ClusterBlocks
 from nmfcore.topics.streaming import shard_blocks
 
 pytestmark = pytest.mark.filterwarnings("ignore:Sending large graph")  # these chunks start in the client

@@ -6,7 +6,7 @@ import scipy.sparse as sp
 from hypothesis import given
 from hypothesis import strategies as st
 
-from nmfcore.topics.blocks import Blocks
+from nmfcore.topics._blocks import Blocks
 from nmfcore.topics.cooccurrence import CooccurrenceOperator, cooccurrence
 
 pytestmark = pytest.mark.usefixtures("small_corpora_cut_both_ways")

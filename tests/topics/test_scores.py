@@ -9,11 +9,12 @@ import scipy.sparse as sp
 from hypothesis import given
 from hypothesis import strategies as st
 
-from nmfcore import TopicModel, _lanes, load_sotu
+from nmfcore import TopicModel, load_sotu
+from nmfcore._engine import lanes
 from nmfcore._paths import ROOT
 from nmfcore.topics import scores
-from nmfcore.topics.blocks import Blocks
-from nmfcore.topics.estep import Rule, e_step
+from nmfcore.topics._blocks import Blocks
+from nmfcore.topics._fit.estep import Rule, e_step
 
 pytestmark = pytest.mark.usefixtures("small_corpora_cut_both_ways")
 
@@ -28,7 +29,7 @@ def test_the_e_step_equals_plain_numpy(seed, K, steps, discount):
     matrix = sp.csr_array(counts, dtype=np.float32)
     block = block._replace(starts=matrix.indptr.astype(np.int64), words=matrix.indices, counts=matrix.data)
     N = 3 * rng.random((7, K))
-    sums, new = e_step(block, _lanes.padded(N), _lanes.padded(A), Rule(0.1, discount, steps), collect=True)
+    sums, new = e_step(block, lanes.padded(N), lanes.padded(A), Rule(0.1, discount, steps), collect=True)
     for _ in range(steps):
         shares = (np.maximum(N - discount, 0) + 0.1)[:, None, :] * A
         tokens = counts[:, :, None] * shares / shares.sum(axis=2, keepdims=True)

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from nmfcore import TopicModel, load_sotu
-from nmfcore.topics.blocks import add_by_fours
+from nmfcore.topics._blocks.memory import add_by_fours
 from nmfcore.topics.cooccurrence import cooccurrence
 from nmfcore.topics.streaming import DiskBlocks, shard_blocks
 

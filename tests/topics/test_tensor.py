@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from scipy.special import poch
 
 import nmfcore
-from nmfcore.topics.blocks import Blocks
+from nmfcore.topics._blocks import Blocks
 from nmfcore.topics.generate import generate, lda, pure
 from nmfcore.topics.lowrank import LowRank
 from nmfcore.topics.scores import l1_error, match_topics

@@ -1,7 +1,7 @@
 import numba
 import pytest
 
-from nmfcore._threads import thread_map
+from nmfcore._engine.threads import thread_map
 
 
 @pytest.mark.parametrize("n_threads", [1, 2, 3])

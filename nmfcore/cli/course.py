@@ -12,7 +12,7 @@ from pathlib import Path
 from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
-from . import _paths
+from .. import _paths
 
 if TYPE_CHECKING:
     from nbformat import NotebookNode

@@ -12,16 +12,16 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from .. import _lanes
-from .._kernels import compiled
-from .._lanes import LANES, larger, load, store
-from .._memory import require
-from .blocks import Block, Blocks
-from .cooccurrence import CooccurrenceOperator
-from .estep import Matrix, Rule, e_step
-from .recover import dirichlet_alpha, topic_cooccurrence
+from ..._engine import lanes
+from ..._engine.arrays import Array, Floats, Indices, Singles
+from ..._engine.kernels import compiled
+from ..._engine.lanes import LANES, larger, load, store
+from ..._engine.memory import require
+from .._blocks import Block, Blocks
+from ..cooccurrence import CooccurrenceOperator
+from ..recover import dirichlet_alpha, topic_cooccurrence
+from .estep import Rule, e_step
 
 _DOCUMENT_MOMENTUM, _TOPIC_MOMENTUM = 0.4, 0.6
 _BLENDED = 0.25
@@ -50,13 +50,13 @@ def require_memory(blocks: Blocks, size: int, n_passes: int) -> None:
 
 def refine_topics(
     Q: CooccurrenceOperator,
-    A: NDArray[Any],
+    A: Array,
     K: int,
     n_passes: int,
     on_pass: Callable[[], object] = tuple,
-    pinned: Sequence[NDArray[np.intp]] = (),
+    pinned: Sequence[Indices] = (),
     blend: float = 0.0,
-) -> NDArray[np.float64]:
+) -> Floats:
     """Improve the topics A (V x K or wider) on the documents behind Q, and keep K of them.
 
     `pinned` has some words for each of the first topics. These stay first, and own their words.
@@ -71,12 +71,10 @@ def refine_topics(
     sparse = Rule(alpha, 1.1 * token + alpha, momentum=_DOCUMENT_MOMENTUM)
     size = A.shape[1]
     # EM never leaves a zero, so every topic starts with some of every word.
-    tokens = _lanes.padded(
-        (A * (0.9 * Q.frequency.sum() / A.sum(axis=0)) + 0.1 * Q.frequency[:, None]) / size
-    )
+    tokens = lanes.padded((A * (0.9 * Q.frequency.sum() / A.sum(axis=0)) + 0.1 * Q.frequency[:, None]) / size)
     previous, states = tokens, None
     pinned_words = np.unique([word for words in pinned for word in words]).astype(np.intp)
-    owners = _lanes.zeros(len(pinned_words), size)
+    owners = lanes.zeros(len(pinned_words), size)
     for k, words in enumerate(pinned):
         owners[np.searchsorted(pinned_words, words), k] = 1
 
@@ -84,13 +82,13 @@ def refine_topics(
         transfer = None
         if next_size < size:
             survivors, *_ = transfer = _drop_redundant(tokens[:, :size], next_size, len(pinned))
-            previous, tokens = _lanes.padded(previous[:, survivors]), _lanes.padded(tokens[:, survivors])
+            previous, tokens = lanes.padded(previous[:, survivors]), lanes.padded(tokens[:, survivors])
             size = next_size
         if blend and number % 10 == 9:  # anchors that are not quite pure overstate it
             blend = min(blend, blended_alpha(Q, tokens[:, :size]))
         # Forcing sparse mixtures on blended documents would drag the topics towards the documents.
         rule = sparse._replace(alpha=blend * token, discount=0.5 * token) if blend else sparse
-        topics = _lanes.zeros(len(tokens), size)
+        topics = lanes.zeros(len(tokens), size)
         _m_step(tokens, previous, np.float32(_TOPIC_MOMENTUM), np.float32(beta), size, topics)
         topics[pinned_words] *= owners[:, : topics.shape[1]]
         this_rule = rule if number else Rule(rule.alpha, steps=5)
@@ -101,7 +99,7 @@ def refine_topics(
     return tokens[:, :K].astype(float) + beta
 
 
-def blended_alpha(Q: CooccurrenceOperator, A: NDArray[Any]) -> float:
+def blended_alpha(Q: CooccurrenceOperator, A: Array) -> float:
     """The mean Dirichlet parameter that Q implies for the topics A, if documents blend many topics; else 0.
 
     Real text gives under 0.05, and often a negative number, since words come in bursts.
@@ -130,15 +128,15 @@ def _sizes(start: int, K: int, n_passes: int) -> list[int]:
     return np.round(start * (K / start) ** progress).astype(int).tolist()
 
 
-def _pass(block: Block, N: Matrix | None, A: Matrix, rule: Rule, transfer: Any) -> tuple[Matrix, Matrix]:
+def _pass(block: Block, N: Singles | None, A: Singles, rule: Rule, transfer: Any) -> tuple[Singles, Singles]:
     if N is not None and transfer is not None:
         survivors, dropped, heirs = transfer
-        N, moved = _lanes.padded(N.take(survivors, axis=1)), N.take(dropped, axis=1)
+        N, moved = lanes.padded(N.take(survivors, axis=1)), N.take(dropped, axis=1)
         N += moved @ heirs
     return e_step(block, N, A, rule, collect=True)
 
 
-def _drop_redundant(tokens: Matrix, size: int, n_pinned: int) -> tuple[Any, Any, Matrix]:
+def _drop_redundant(tokens: Singles, size: int, n_pinned: int) -> tuple[Any, Any, Singles]:
     """Drop topics one by one until `size` remain. Returns those, the dropped ones, and who inherits these.
 
     Square roots of topics are unit vectors. Regress one on all the others, and call the squared
@@ -157,7 +155,7 @@ def _drop_redundant(tokens: Matrix, size: int, n_pinned: int) -> tuple[Any, Any,
         mass += mass[k] * heirs
         transfer[~alive] += np.outer(transfer[~alive, k], heirs)
         precision -= np.outer(precision[k], precision[k]) / precision[k, k]
-    return np.flatnonzero(alive), np.flatnonzero(~alive), _lanes.padded(transfer[~alive][:, alive])
+    return np.flatnonzero(alive), np.flatnonzero(~alive), lanes.padded(transfer[~alive][:, alive])
 
 
 @compiled(error_model="numpy")

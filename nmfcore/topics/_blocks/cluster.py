@@ -9,7 +9,7 @@ import dask
 import numpy as np
 from distributed import Client
 
-from .blocks import Block, Blocks, add_by_fours
+from .memory import Block, Blocks, add_by_fours
 from .pieces import join, load_piece, plan_blocks
 
 

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .blocks import Block, Blocks, as_block, as_counts, cuts
+from .memory import Block, Blocks, as_block, as_counts, cuts
 
 
 class Outline(NamedTuple):

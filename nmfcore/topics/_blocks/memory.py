@@ -12,8 +12,9 @@ import numpy as np
 import scipy.sparse as sp
 from numpy.typing import NDArray
 
-from .._memory import require
-from .._threads import thread_map
+from ..._engine.arrays import Flags, Singles
+from ..._engine.memory import require
+from ..._engine.threads import thread_map
 
 MAX_COUNT = 1e9  # the kernels square counts in float32
 _ONE_BLOCK_BELOW = 30_000  # entries, where a pass takes less time than a second thread needs to wake
@@ -69,7 +70,7 @@ class Block(NamedTuple):
 
     starts: NDArray[np.int64]
     words: NDArray[np.int32]
-    counts: NDArray[np.float32]
+    counts: Singles
 
     def part(self, first: int, last: int) -> "Block":
         """The documents from `first` up to `last`, in the same memory."""
@@ -155,7 +156,7 @@ class Blocks:
         """The states of a sweep, or `self.blocks`, brought into memory one at a time."""
         return map(self._get, handles)
 
-    def keep_words(self, kept: NDArray[np.bool_]) -> Self:
+    def keep_words(self, kept: Flags) -> Self:
         """The same documents, renumbered to the words marked in `kept`. The other words must not occur."""
         narrow = copy(self)
         narrow.n_words = int(kept.sum())

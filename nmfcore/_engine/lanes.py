@@ -13,14 +13,15 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, models, overload, register_model
-from numpy.typing import NDArray
+
+from .arrays import Array, Singles
 
 LANES = 16
 _VECTOR = ir.VectorType(ir.FloatType(), LANES)
 _INDICES = ir.VectorType(ir.IntType(32), LANES)
 
 
-def zeros(n_rows: int, n_columns: int) -> NDArray[np.float32]:
+def zeros(n_rows: int, n_columns: int) -> Singles:
     """A zero matrix, widened to whole vectors, with every row starting on a cache line."""
     width = -(-n_columns // LANES) * LANES
     memory = np.zeros(n_rows * width + LANES, dtype=np.float32)
@@ -28,7 +29,7 @@ def zeros(n_rows: int, n_columns: int) -> NDArray[np.float32]:
     return memory[start : start + n_rows * width].reshape(n_rows, width)
 
 
-def padded(matrix: NDArray[Any]) -> NDArray[np.float32]:
+def padded(matrix: Array) -> Singles:
     """A copy of `matrix` in the layout of `zeros`."""
     result = zeros(*matrix.shape)
     result[:, : matrix.shape[1]] = matrix

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numba import njit
 
-from .._lanes import prefetch
+from .lanes import prefetch
 
 
 @njit(inline="always")

@@ -6,20 +6,19 @@ from numbers import Integral
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ..corpus import Tokenizer
-from ..separable.greedy import farthest_points
-from ..separable.mixtures import mixture_weights
-from .anchors import anchor_candidates
-from .cooccurrence import CooccurrenceOperator
+from ..._engine.arrays import Flags, Floats, Indices
+from ...corpus import Tokenizer
+from ...separable.greedy import farthest_points
+from ...separable.mixtures import mixture_weights
+from ..anchors import anchor_candidates
+from ..cooccurrence import CooccurrenceOperator
 from .spectral import word_points
 
-Floats = NDArray[np.float64]
-Groups = Sequence[NDArray[np.intp]]
+Groups = Sequence[Indices]
 
 
-def anchor_groups(anchors: Any, vocabulary: Any, usable: NDArray[np.bool_]) -> list[list[int]]:
+def anchor_groups(anchors: Any, vocabulary: Any, usable: Flags) -> list[list[int]]:
     """The column numbers of each anchor's words. An anchor is a word, a column number, or a list of these."""
     if anchors is None:
         return []
@@ -51,7 +50,7 @@ class WordSpace:
         self.to_rows = axes.T * roots
         self.to_points = axes / np.where(roots > 0, roots, np.inf)[:, None]
 
-    def topics(self, groups: Groups, K: int, surplus: int = 0) -> tuple[NDArray[np.intp], Floats]:
+    def topics(self, groups: Groups, K: int, surplus: int = 0) -> tuple[Indices, Floats]:
         """Anchors and P(word, topic): the groups' topics and then found ones, K to K + surplus in all."""
         from scipy.linalg import orth
 
@@ -80,7 +79,7 @@ class WordSpace:
         anchors = np.array([*(group[0] for group in groups), *found], dtype=np.intp)
         return anchors, C * (self.p / C.sum(axis=1))[:, None]
 
-    def _vertex(self, group: NDArray[np.intp]) -> Floats:
+    def _vertex(self, group: Indices) -> Floats:
         """The harmonic mean of the words' rows: large only for company that all of them keep."""
         if len(group) == 1:
             return self.points[group[0]]
@@ -89,7 +88,7 @@ class WordSpace:
         return shared / shared.sum() @ self.to_points
 
 
-def _column(word: Any, columns: dict[str, int], usable: NDArray[np.bool_]) -> int:
+def _column(word: Any, columns: dict[str, int], usable: Flags) -> int:
     if isinstance(word, str) and columns:
         word = str(word)
         if (number := columns.get(word, columns.get(Tokenizer.fold(word)))) is None:

@@ -1,10 +1,10 @@
 """Where refinement starts, which Q's top eigenvectors decide."""
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ..separable.volume import minimum_volume
-from .cooccurrence import CooccurrenceOperator
+from ..._engine.arrays import Floats
+from ...separable.volume import minimum_volume
+from ..cooccurrence import CooccurrenceOperator
 from .refine import blended_alpha
 from .spectral import anchor_points, word_points
 
@@ -13,7 +13,7 @@ _CLIFF = 2  # real text stays below: its eigenvalues fade slowly
 
 def starting_topics(
     Q: CooccurrenceOperator, K: int, *, surplus: int, rng: np.random.Generator
-) -> tuple[NDArray[np.float64], float]:
+) -> tuple[Floats, float]:
     """K rough topics in columns of any scale, up to `surplus` more where they help, and `blended_alpha`."""
     points = word_points(Q, K, max(surplus, 1), rng)
     eigenvalues = np.linalg.norm(points * Q.p[:, None] ** 0.75, axis=0)  # in rising order

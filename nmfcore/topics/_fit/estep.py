@@ -7,15 +7,13 @@ topic counts N become its next theta, and in how many times they go round.
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from .. import _lanes
-from .._kernels import compiled
-from .._lanes import LANES, fill, larger, load, store, total
-from .blocks import Block
-from .gather import four_counts, four_words, prefetch_four, rows_ahead
-
-Matrix = NDArray[np.float32]
+from ..._engine import lanes
+from ..._engine.arrays import Singles
+from ..._engine.gather import four_counts, four_words, prefetch_four, rows_ahead
+from ..._engine.kernels import compiled
+from ..._engine.lanes import LANES, fill, larger, load, store, total
+from .._blocks import Block
 
 
 class Rule(NamedTuple):
@@ -28,18 +26,18 @@ class Rule(NamedTuple):
     momentum: float = 0.0  # each step goes this much further than plain EM
 
 
-def e_step(block: Block, N: Matrix | None, A: Matrix, rule: Rule, collect: bool) -> tuple[Any, Matrix]:
+def e_step(block: Block, N: Singles | None, A: Singles, rule: Rule, collect: bool) -> tuple[Any, Singles]:
     """Update the documents' topic counts N (None: start with equal topics), given topics A (V x K).
 
-    Matrices have the layout of `_lanes.padded`, and A has no zero row. With `collect`, also returns the
+    Matrices have the layout of `lanes.padded`, and A has no zero row. With `collect`, also returns the
     V x K sums whose product with A is the expected number of tokens of each word in each topic.
     """
     width = A.shape[1]
-    new = _lanes.zeros(len(block.starts) - 1, width)
-    sums = _lanes.zeros(len(A) if collect else 0, width)
+    new = lanes.zeros(len(block.starts) - 1, width)
+    sums = lanes.zeros(len(A) if collect else 0, width)
     alpha, discount, steps, tol, momentum = rule
     numbers = np.array([alpha, discount, tol, momentum], dtype=np.float32)
-    _update(*block, new if N is None else N, A, numbers, steps, _lanes.zeros(2, width), new, sums)
+    _update(*block, new if N is None else N, A, numbers, steps, lanes.zeros(2, width), new, sums)
     return sums, new
 
 

@@ -1,0 +1,1 @@
+"""`TopicModel`'s insides: where a fit starts, and how it is refined."""
