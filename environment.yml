@@ -5,6 +5,7 @@ channels:
   - nodefaults
 dependencies:
   - python>=3.11
+  - chardet>=7.0
   - charset-normalizer>=3.4
   - cvxpy>=1.6
   - highspy>=1.8
@@ -21,6 +22,7 @@ dependencies:
   - pandas>=2.2
   - pooch>=1.8
   - psutil>=5.9
+  - pyarrow>=18
   - python-calamine>=0.3
   - python-flint>=0.7
   - regex>=2024.11.6
