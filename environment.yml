@@ -12,6 +12,7 @@ dependencies:
   - ipykernel>=6.29
   - ipywidgets>=8.1
   - jinja2>=3.1
+  - joblib>=1.4
   - jupyterlab>=4.2
   - matplotlib-base>=3.9
   - nbclient>=0.10

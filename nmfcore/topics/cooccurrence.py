@@ -50,9 +50,13 @@ class CooccurrenceOperator(LinearOperator):
 
     def with_self_pairs(self, X: Array) -> Singles:
         """(Q + diag(self_pairs)) X: the biased estimate, which is positive semidefinite."""
-        sums, _ = self.blocks.sweep(_multiply_block, lanes.padded(X), states=self.weights)
+        sums = self.weighted_product(X, self.weights)
         sums /= self.n_documents
-        return sums[:, : X.shape[1]]
+        return sums
+
+    def weighted_product(self, X: Array, weights: Any) -> Singles:
+        """The sum over documents h of weight * h h^T X. The `weights` are the states of a sweep."""
+        return self.blocks.sweep(_multiply_block, lanes.padded(X), states=weights)[0][:, : X.shape[1]]
 
     def _matmat(self, X: Array) -> Floats:
         result = np.empty(X.shape)
