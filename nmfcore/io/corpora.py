@@ -33,6 +33,7 @@ def read_corpus(
     sheet: str | None = None,
     header: bool | None = None,
     zero_based: bool | None = None,
+    encoding: str | None = None,
     model: Any = None,
     **pruning: Any,
 ) -> Corpus:
@@ -73,7 +74,7 @@ def read_corpus(
                 return Corpus(read_counts(path, model.n_features_in_, zero_based)[0])
             return prune(with_words(path, words, zero_based), **pruning)
         else:
-            texts, metadata = _read_prose(path).rstrip().split("\n"), None
+            texts, metadata = _read_prose(path, encoding).rstrip().split("\n"), None
         return replace(count_words(texts, vocabulary=words, model=model, **pruning), metadata=metadata)
 
 
@@ -166,12 +167,12 @@ def _metadata(**columns: Any) -> Any:
     return pd.DataFrame(columns)
 
 
-def _read_prose(path: Path) -> str:
+def _read_prose(path: Path, encoding: str | None = None) -> str:
     if (kind := kind_of(path)) in tables.KINDS:
         raise ValueError(f"{path}: this is a table; name it in place of its folder, or move it out")
     if kind in _NOT_PROSE:
         raise ValueError(f"{path}: a document cannot be read from this kind of file; save it as plain text")
-    return read_text(path)
+    return read_text(path, encoding)
 
 
 def _is_uci(path: Path) -> bool:

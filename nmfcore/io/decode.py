@@ -38,10 +38,12 @@ def read_start(path: Path) -> tuple[str, str]:
     return (StringIO(str(match), newline=None).read(), match.encoding) if match else ("", "")
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, encoding: str | None = None) -> str:
     """The text of a plain or gzipped file, with every line ending as a line feed."""
     with naming(path), open_bytes(path) as file:
-        if (match := best_decoding(file.read())) is None or (text := str(match))[:1000].count("\0") > 2:
+        if encoding:
+            text = file.read().decode(encoding)
+        elif (match := best_decoding(file.read())) is None or (text := str(match))[:1000].count("\0") > 2:
             raise ValueError("it is not text in UTF-8, UTF-16 or Windows-1252")
         return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 

@@ -30,6 +30,8 @@ class Matrix:
     values: Any
     row_labels: list[str] | None = None
     column_labels: list[str] | None = None
+    notes: tuple[str, ...] = ()  # how the file was read, and which lines were skipped
+    dtype: np.dtype[Any] | None = None  # what an array file stored; None for a table
 
 
 def read_matrix(
@@ -39,6 +41,7 @@ def read_matrix(
     header: bool | None = None,
     labels: bool | None = None,
     variable: str | None = None,
+    encoding: str | None = None,
 ) -> Matrix:
     """Read a spreadsheet, .npy, .npz, .mtx or .mat file; any other name is a CSV, TSV or whitespace table.
 
@@ -52,11 +55,11 @@ def read_matrix(
             raise ValueError("the file is empty")
         if kind_of(path) in KINDS:
             array = read_array(path, variable)
-            return Matrix(_fractions(array) if exact else array.astype(float, copy=False))
+            return Matrix(_fractions(array) if exact else array.astype(float, copy=False), dtype=array.dtype)
         if kind_of(path) in SPREADSHEETS:
             rows = [row for row in sheet_rows(path, variable) if any(row[1])]
             return _from_rows(rows, "\t", exact, header, labels)
-        return _from_text(read_text(path), exact, header, labels)
+        return _from_text(read_text(path, encoding), exact, header, labels)
 
 
 def write_factors(folder: Path, A: Any, W: Any, of: Matrix, source: Path, numbered: bool = True) -> None:

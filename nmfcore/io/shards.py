@@ -28,9 +28,15 @@ class Shards:
     """
 
     def __init__(
-        self, folder: str | Path, vocabulary: Vocabulary = None, *, zero_based: bool | None = None
+        self,
+        folder: str | Path,
+        vocabulary: Vocabulary = None,
+        *,
+        zero_based: bool | None = None,
+        encoding: str | None = None,
     ) -> None:
         self.folder, self.zero_based = Path(folder).expanduser().resolve(), zero_based
+        self.encoding = encoding
         self.paths = count_files(visible_files(self.folder)) if self.folder.is_dir() else []
         if not self.paths:
             raise ValueError(f"{folder}: it is not a folder with files of counts")
