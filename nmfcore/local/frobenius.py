@@ -7,7 +7,7 @@ import numpy as np
 from .._engine.arrays import Array
 from .._engine.kernels import compiled
 from .problem import Problem
-from .products import BLOCK, in_parts, kernel, kernel_part
+from .products import BLOCK, in_blocks, kernel, kernel_part
 
 _MAX_SWEEPS = 8  # for each product with M, which costs far more than a sweep
 
@@ -40,12 +40,12 @@ def _step(problem: Problem, side: int, fixed: Array, moving: Array, n_sweeps: in
     if problem.masked:
         M, losses = problem.sides[side], np.zeros(n)
         columns = M.indptr, M.indices, M.data
-        in_parts(
+        in_blocks(
             _masked_sweeps, n, 50 * r * M.nnz, *columns, fixed.T.copy(), moving, new, n_sweeps // 2, losses
         )
         return new, losses.sum()
     gram, target = fixed @ fixed.T, problem.products(new.dtype.type)[side].times(fixed)
-    in_parts(_sweeps, n, 4 * n_sweeps * r * (r + 8) * n, gram, target, moving, new, n_sweeps)
+    in_blocks(_sweeps, n, 4 * n_sweeps * r * (r + 8) * n, gram, target, moving, new, n_sweeps)
     if side == 1:
         return new, np.nan
     loss = problem.size - 2 * _inner(target, new) + _inner(gram, new @ new.T)

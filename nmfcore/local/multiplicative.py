@@ -7,7 +7,7 @@ import numpy as np
 from .._engine.arrays import Array
 from .hals import FLOOR
 from .problem import Problem
-from .products import Double, in_parts, kernel
+from .products import Double, in_blocks, kernel
 
 _LONGEST = 5.0  # in multiples of Lee and Seung's step
 
@@ -60,7 +60,7 @@ def extrapolated_kl(problem: Problem, B: Array, W: Array) -> Iterator[tuple[floa
                 up = products[0].quotients(ahead[1], ahead[0], False)[0]
             given = up, problem.exposure(side, ahead[1 - side]), totals[side], plain[side], ahead[side]
             new = plain[side], ahead[side] = np.empty_like(up), np.empty_like(up)
-            in_parts(
+            in_blocks(
                 _step, up.shape[1], 100 * up.size, *given, *new, real(length), real(momentum), real(floor)
             )
 

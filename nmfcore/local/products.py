@@ -3,10 +3,9 @@
 Both factors are held with r rows: W, and B = A^T. A step for A is then a step for W on M^T.
 """
 
-from collections.abc import Callable
+from functools import partial
 from typing import Any
 
-import numba
 import numpy as np
 import scipy.sparse as sp
 from numba import njit
@@ -14,7 +13,7 @@ from numba import njit
 from .._engine.arrays import Array
 from .._engine.kernels import compiled
 from .._engine.lanes import LANES, fill, load, padded, store, total, zeros
-from .._engine.threads import pool
+from .._engine.threads import in_parts
 
 STRIP = 2 * LANES  # columns of M that a kernel handles at a time
 BLOCK = 4 * STRIP  # columns of W that stay in the cache together; threads get whole blocks
@@ -22,23 +21,7 @@ _NO_FACTOR, _NO_LOGS = np.empty((0, 0), np.float32), np.empty(0)
 kernel = compiled(fastmath={"contract", "reassoc", "nsz"}, error_model="numpy")
 # Compiled apart, a part would be vectorized, and so round, one way when fresh and another when cached.
 kernel_part = njit(inline="always")
-
-
-def in_parts(function: Callable[..., None], n: int, work: float, *arguments: Any) -> None:
-    """Call function(start, stop, *arguments) on parts of range(n), in threads if `work` (flops) repays it."""
-    if work < 6e6 or (n_threads := int(min(numba.config.NUMBA_NUM_THREADS, work // 3e6))) == 1:
-        return function(0, n, *arguments)
-    size = BLOCK * -(-n // (BLOCK * n_threads * (1 if work < 1e8 else 4)))
-    starts = iter(range(0, n, size))
-
-    def take_parts() -> None:
-        for start in starts:
-            function(start, min(start + size, n), *arguments)
-
-    others = [pool().submit(take_parts) for _ in range(min(n_threads, -(-n // size)) - 1)]
-    take_parts()
-    for other in others:
-        other.result()
+in_blocks = partial(in_parts, step=BLOCK)
 
 
 class Double:
@@ -57,7 +40,7 @@ class Double:
         if not sp.issparse(M):
             return (W.T @ B).T if M.flags.f_contiguous else B.T @ W
         values = np.empty(M.nnz)
-        in_parts(_sample, M.shape[1], M.nnz * len(B), M.indptr, M.indices, B.T.copy(), W.T.copy(), values)
+        in_blocks(_sample, M.shape[1], M.nnz * len(B), M.indptr, M.indices, B.T.copy(), W.T.copy(), values)
         return sp.csc_array((values, M.indices, M.indptr), M.shape)
 
     def ratios(self, B: Array, W: Array) -> Any:
@@ -95,13 +78,13 @@ class DenseSingle:
 
     def times(self, B: Array) -> Array:
         result, work = np.empty((len(B), self.n), np.float32), 2 * self.m * self.n * len(B)
-        in_parts(_dense_pass, self.n, work, self.strips, B, _NO_FACTOR, _NO_FACTOR, result, _NO_LOGS)
+        in_blocks(_dense_pass, self.n, work, self.strips, B, _NO_FACTOR, _NO_FACTOR, result, _NO_LOGS)
         return result
 
     def quotients(self, B: Array, W: Array, with_logs: bool) -> tuple[Array, float]:
         result, logs = np.empty((len(B), self.n), np.float32), np.zeros(self.n * with_logs)
         work = 2 * self.m * self.n * (len(B) + len(W))
-        in_parts(_dense_pass, self.n, work, self.strips, B, B.T.copy(), W, result, logs)
+        in_blocks(_dense_pass, self.n, work, self.strips, B, B.T.copy(), W, result, logs)
         return result, logs.sum()
 
 
@@ -118,7 +101,7 @@ class SparseSingle:
     def quotients(self, B: Array, W: Array, with_logs: bool) -> tuple[Array, float]:
         result, logs = np.empty((len(B), self.n), np.float32), np.zeros(self.n * with_logs)
         work = 10 * len(self.columns[2]) * (len(B) + len(W) + LANES)
-        in_parts(_sparse_pass, self.n, work, *self.columns, padded(B.T), W, result, logs)
+        in_blocks(_sparse_pass, self.n, work, *self.columns, padded(B.T), W, result, logs)
         return result, logs.sum()
 
 
