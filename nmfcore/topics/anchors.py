@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.optimize import linear_sum_assignment
 
 from .._engine.arrays import Array, Floats, Indices
 from ..separable.greedy import clean_up, farthest_points
@@ -17,6 +18,15 @@ def word_probabilities(Q: Any) -> Floats:
     if not np.isfinite(p).all() or p.min() < 0:
         raise ValueError("Q must be finite and nonnegative")
     return p
+
+
+def rows_of(Q: Any, words: Indices) -> Floats:
+    """Q[words], for a dense Q or an operator."""
+    if isinstance(Q, np.ndarray):
+        return Q[words]
+    units = np.zeros((Q.shape[0], len(words)))
+    units[words, np.arange(len(words))] = 1
+    return np.maximum((Q @ units).T, 0, order="C")
 
 
 def anchor_candidates(spread: Array, n_documents: int, K: int) -> Indices:
@@ -72,7 +82,5 @@ def purest_words(joint: Floats, candidates: Indices) -> Indices:
 
     `joint` (V x K) is proportional to P(word, topic).
     """
-    from scipy.optimize import linear_sum_assignment
-
     purity = joint[candidates] / joint[candidates].sum(axis=1, keepdims=True)
     return candidates[linear_sum_assignment(purity.T, maximize=True)[1]]

@@ -4,11 +4,14 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from scipy.spatial import ConvexHull
+from sklearn.decomposition import PCA
+from sklearn.manifold import TSNE
 from threadpoolctl import threadpool_limits
 
 from .._engine.arrays import Floats, Indices
 from ._blocks import as_counts
-from .anchors import anchor_candidates
+from .anchors import anchor_candidates, rows_of
 from .cooccurrence import CooccurrenceOperator
 from .model import TopicModel
 from .scores import completion_scores
@@ -22,10 +25,6 @@ def embedded_hull(
     The vertices are the anchors, so their number is K. The words are the commonest `n_words` candidates,
     and PCA first brings their rows of Q / p down to 50 dimensions.
     """
-    from scipy.spatial import ConvexHull
-    from sklearn.decomposition import PCA
-    from sklearn.manifold import TSNE
-
     Q = CooccurrenceOperator(counts)
     words = anchor_candidates(Q.spread, Q.n_documents, 20)
     words = words[np.argsort(-Q.spread[words], kind="stable")[:n_words]]
@@ -33,9 +32,7 @@ def embedded_hull(
         raise ValueError(
             f"need over 50 common words and 2 or 3 dimensions; got {len(words)} and {dimensions}"
         )
-    units = np.zeros((len(Q.p), len(words)), dtype=np.float32)
-    units[words, np.arange(len(words))] = 1
-    rows = PCA(50, random_state=seed).fit_transform((Q @ units / Q.p[words]).T)
+    rows = PCA(50, random_state=seed).fit_transform(rows_of(Q, words) / Q.p[words, None])
     with threadpool_limits(1):  # t-SNE magnifies the rounding that threads vary
         places = TSNE(dimensions, init="random", max_iter=500, random_state=seed).fit_transform(rows)
     return words, places, ConvexHull(places).vertices

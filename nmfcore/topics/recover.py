@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from .._engine.arrays import Floats, Indices
 from .._engine.threads import serial_blas, thread_map
 from ..separable.mixtures import mixture_weights
-from .anchors import word_probabilities
+from .anchors import rows_of, word_probabilities
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +26,7 @@ class Recovery:
 def recover(Q: Any, anchors: ArrayLike) -> Recovery:
     """Linear algebra alone. With S the anchors, solve Q_SS z = p_S; then A^T = (Q_SS diag z)^-1 Q_S."""
     p, S = _checked(Q, anchors)
-    rows = _rows(Q, S)
+    rows = rows_of(Q, S)
     if np.linalg.matrix_rank(rows[:, S]) < len(S):
         raise ValueError("the anchors' own block of Q is singular; use recover_l2, which does not invert it")
     z = np.linalg.solve(rows[:, S], p[S])
@@ -52,12 +52,12 @@ def recover_kl(Q: Any, anchors: ArrayLike, *, tol: float = 1e-5, max_steps: int 
     """
     p, S = _checked(Q, anchors)
     precision = np.float32 if tol >= 1e-5 else np.float64  # float32 knows a gap to about 1e-6
-    Z = _rows(Q, S) / p[S, None] + 1e-12  # so that no word is impossible under every anchor
+    Z = rows_of(Q, S) / p[S, None] + 1e-12  # so that no word is impossible under every anchor
     Z = (Z / Z.sum(axis=1, keepdims=True)).astype(precision)
     C, others = _l2_coefficients(Q, p, S), np.setdiff1d(np.flatnonzero(p), S)
 
     def solve(words: Indices) -> int:
-        rows = _rows(Q, words)
+        rows = rows_of(Q, words)
         rows = (rows / rows.sum(axis=1, keepdims=True)).astype(precision)
         C[words], unconverged = _minimize_kl(rows, Z, C[words], tol, max_steps)
         return unconverged
@@ -104,16 +104,8 @@ def _checked(Q: Any, anchors: ArrayLike) -> tuple[Floats, Indices]:
     return p, S
 
 
-def _rows(Q: Any, words: Indices) -> Floats:
-    if isinstance(Q, np.ndarray):
-        return Q[words]
-    units = np.zeros((Q.shape[0], len(words)))
-    units[words, np.arange(len(words))] = 1
-    return np.maximum((Q @ units).T, 0, order="C")
-
-
 def _l2_coefficients(Q: Any, p: Floats, S: Indices) -> Floats:
-    Z = _rows(Q, S) / p[S, None]
+    Z = rows_of(Q, S) / p[S, None]
     C = mixture_weights(Z @ Z.T, Q @ Z.T / np.where(p > 0, p, 1)[:, None], convex=True)
     C[S] = np.eye(len(S))
     return C

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import scipy.sparse as sp
 from numpy.typing import ArrayLike, NDArray
+from scipy.optimize import linear_sum_assignment
 
 from .._engine import lanes
 from .._engine.arrays import Floats, Indices, Singles
@@ -12,7 +13,7 @@ from .._engine.kernels import compiled
 from .._engine.memory import require
 from .._engine.threads import thread_map
 from ..separable.certificates import l1_distances
-from ._blocks import Block, as_blocks, as_counts
+from ._blocks import Block, as_blocks, as_counts, in_tokens
 from ._fit.estep import Rule, e_step
 
 _PSEUDO_COUNT = 0.05
@@ -31,6 +32,7 @@ def fold_in(
 
     Runs up to 100 EM steps, with `pseudo_count` added to each topic, until under `tol` of the tokens move.
     Topics are first mixed with `smoothing` of the uniform distribution, so that no word is impossible.
+    Weights such as tf-idf are scaled to the size of counts.
     """
     if not 0 < pseudo_count < np.inf:
         raise ValueError(f"pseudo_count must be positive; got {pseudo_count}")
@@ -54,6 +56,7 @@ def _fold_in_chunk(counts: Any, topics: Floats) -> Floats:
 
 
 def _mixtures(block: Block, _: None, A: Singles, K: int, rule: Rule) -> tuple[int, Floats]:
+    block = block._replace(counts=in_tokens(block.starts, block.counts))
     theta = e_step(block, None, A, rule, collect=False)[1][:, :K].astype(float) + rule.alpha
     return 0, theta / theta.sum(axis=1, keepdims=True)
 
@@ -75,12 +78,13 @@ def completion_scores(
         raise ValueError(f"shown and smoothing must lie between 0 and 1; got {shown} and {smoothing}")
     counts = as_counts(counts)
     rng = np.random.default_rng(seed)
-    whole = np.floor(counts.data)
+    tokens = in_tokens(counts.indptr, counts.data)
+    whole = np.floor(tokens)
     seen = rng.binomial(whole.astype(np.int64), shown).astype(np.float32)
-    if (fraction := counts.data - whole).any():
+    if (fraction := tokens - whole).any():
         seen += fraction * (rng.random(len(seen)) < shown)
     visible, hidden = (
-        sp.csr_array((h, counts.indices, counts.indptr), counts.shape) for h in (seen, counts.data - seen)
+        sp.csr_array((h, counts.indices, counts.indptr), counts.shape) for h in (seen, tokens - seen)
     )
     theta = fold_in(topics, visible, smoothing=smoothing, pseudo_count=pseudo_count, tol=0)
     A = _smoothed(topics, counts.shape[1], smoothing)
@@ -163,8 +167,6 @@ def match_topics(topics: ArrayLike, truth: ArrayLike) -> tuple[Indices, Floats]:
 
     A true topic left without a partner gets -1 and the largest distance, 2.
     """
-    from scipy.optimize import linear_sum_assignment
-
     truth = as_topics(truth)
     topics, (K, V) = as_topics(topics, truth.shape[1]), truth.shape
     require(32 * K * len(topics), f"matching {len(topics):,} topics to {K:,}")
@@ -172,7 +174,7 @@ def match_topics(topics: ArrayLike, truth: ArrayLike) -> tuple[Indices, Floats]:
     def on_words(first: int) -> Floats:  # few enough to stay in the cache
         return l1_distances(truth[:, first : first + 512].copy(), topics[:, first : first + 512].copy())
 
-    distances: Any = sum((thread_map if truth.size > 10**5 else map)(on_words, range(0, V, 512)))
+    distances: Any = sum(thread_map(on_words, range(0, V, 512)))
     rows, columns = linear_sum_assignment(distances)
     partners, errors = np.full(len(truth), -1), np.full(len(truth), 2.0)
     partners[rows], errors[rows] = columns, distances[rows, columns]

@@ -14,7 +14,7 @@ from .._engine.arrays import Floats
 from ..separable.hull import hull_distance
 from ..separable.loners import find_loners
 from ._fit.refine import refine_topics
-from .anchors import fast_anchor_words
+from .anchors import fast_anchor_words, rows_of
 from .cooccurrence import CooccurrenceOperator, cooccurrence
 from .generate import Mixtures, ctm, generate, generate_blocks, lda, pam, pure
 from .methods import RECOVERIES, Fit, Row, fit_methods
@@ -112,8 +112,7 @@ def row_errors(truth: Floats, documents: int, *, seed: int) -> Iterator[Row]:
     octaves = np.frexp(spread)[1]
     for octave in np.unique(octaves[spread > 0]):
         words = np.flatnonzero(octaves == octave)
-        rows = (exact @ (np.arange(len(Q))[:, None] == words)).T
-        error = np.abs(as_topics(Q[words]) - as_topics(rows)).sum(axis=1)
+        error = np.abs(as_topics(Q[words]) - as_topics(rows_of(exact, words))).sum(axis=1)
         yield {"spread": np.median(spread[words]), "words": len(words), "row_error": np.median(error)}
 
 

@@ -1,10 +1,10 @@
 """Editing anchors and seeing the topics at once."""
 
-from copy import copy
 from typing import Any
 
 from .._engine.threads import serial_blas
 from ._fit.chosen import WordSpace
+from ._fit.documents import Documents, check_parameters
 from .model import TopicModel
 
 
@@ -16,19 +16,24 @@ class Steering:
     """
 
     def __init__(self, X: Any, n_topics: int = 20, *, random_state: Any = 0) -> None:
-        self._model = TopicModel(n_topics, refine=0, random_state=random_state)
+        check_parameters(n_topics, refine=0)
+        self._parameters = {"n_topics": n_topics, "refine": 0, "random_state": random_state}
         with serial_blas():
-            Q, self._used, self._usable, rng = self._model._read(X)
-            self.n_topics = self._model._count_topics(Q, rng, at_least=1)
-            self._space = WordSpace(Q, self.n_topics, rng)
+            self._documents = documents = Documents(X, random_state)
+            self.n_topics, self._spectrum = documents.n_topics(n_topics, n_chosen=0)
+            self._space = WordSpace(documents.Q, self.n_topics, documents.rng)
 
     def redraw(self, anchors: Any) -> TopicModel:
         """A fitted model whose first topics have these anchors, as a list or as `parse_anchors` text."""
-        model = copy(self._model)
-        model.set_params(anchors=parse_anchors(anchors) if isinstance(anchors, str) else anchors)
-        groups = model._choose(self._used, self._usable)
+        anchors = parse_anchors(anchors) if isinstance(anchors, str) else anchors
+        model, groups = (
+            TopicModel(anchors=anchors, **self._parameters),
+            self._documents.groups(anchors, self._parameters["n_topics"]),
+        )
         with serial_blas():
-            return model._keep(*self._space.topics(groups, max(self.n_topics, len(groups))), self._used)
+            found = self._space.topics(groups, max(self.n_topics, len(groups)))
+        model.__dict__.update(self._documents.attributes(groups, *found), spectrum_=self._spectrum)
+        return model
 
 
 def parse_anchors(text: str) -> list[list[str]]:

@@ -5,6 +5,7 @@ import pytest
 import scipy.sparse as sp
 
 from nmfcore import TopicModel, factorize, find_loners, separable_nmf
+from nmfcore._engine.memory import container_limits
 from nmfcore.topics import scores
 from nmfcore.topics.em import pure_em, variational_em
 from nmfcore.topics.generate import generate, lda
@@ -44,3 +45,20 @@ REQUESTS = {
 def test_it_is_refused_with_its_size(name):
     with pytest.raises(ValueError, match=r"would need [\d,.]+ GB"):
         REQUESTS[name]()
+
+
+@pytest.mark.parametrize(
+    ("groups", "files", "expected"),
+    [
+        ("0::/", {"memory.max": "1000\n"}, [1000]),
+        ("0::/hub/me", {"hub/me/memory.max": "max\n", "hub/memory.max": "2000\n"}, [2000]),
+        ("3:cpu:/x\n4:memory:/docker/a", {"memory/memory.limit_in_bytes": "3000\n"}, [3000]),
+        ("0::/", {}, []),
+    ],
+)
+def test_a_containers_limit_is_found(tmp_path, groups, files, expected):
+    files = {f"sys/fs/cgroup/{name}": text for name, text in files.items()} | {"proc/self/cgroup": groups}
+    for name, text in files.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text)
+    assert list(container_limits(tmp_path)) == expected

@@ -77,3 +77,14 @@ def test_the_workers_read_the_shards_and_report_a_bad_one(client, counts, tmp_pa
     sp.save_npz(paths[1], -counts[:5].astype(int))
     with pytest.raises(ValueError, match="negative"):
         shard_blocks(read, paths)
+
+
+def test_the_workers_hold_back_copies_and_a_long_document_too(client):
+    counts = load_sotu().counts
+    extra = [counts[[7] * 3000], 10**4 * counts[[4000]].astype(int)]
+    X = sp.vstack([counts, *extra], format="csr")[
+        np.random.default_rng(0).permutation(counts.shape[0] + 3001)
+    ]
+    whole, spread = (TopicModel(10, refine=12).fit(form) for form in (X, in_chunks(X, 2500)))
+    np.testing.assert_array_equal(whole.components_, spread.components_)
+    assert (spread.components_ @ (counts[[7, 4000]].toarray() > 0).T).max() < 0.4

@@ -1,5 +1,10 @@
+import pickle
+import subprocess
+import sys
+
 import numba
 import numpy as np
+import pandas as pd
 import pytest
 import scipy.sparse as sp
 from hypothesis import given, settings
@@ -174,3 +179,44 @@ def test_a_numpy_generator_is_a_seed(planted):
     )
     np.testing.assert_array_equal(first, again)
     assert not np.array_equal(first, other)
+
+
+def test_tables_and_corpora_are_matched_by_word_in_both_directions():
+    corpus = count_words(TEXTS)
+    table = pd.DataFrame(corpus.counts.toarray(), columns=corpus.vocabulary)
+    backwards = Corpus(corpus.counts[:, ::-1], corpus.vocabulary[::-1])
+    from_table, from_corpus = TopicModel(3).fit(table), TopicModel(3).fit(corpus)
+    expected = from_corpus.transform(corpus.counts)
+    for model, X in (from_table, backwards), (from_corpus, table.iloc[:, ::-1].assign(zebra=9)):
+        np.testing.assert_allclose(model.transform(X), expected, atol=1e-6)
+        assert model.score(X) == pytest.approx(from_corpus.score(corpus))
+    assert from_table.top_words(5) == from_corpus.top_words(5)
+    assert TopicModel(3).fit(corpus.counts).top_words(5, corpus.vocabulary) == from_corpus.top_words(5)
+    with pytest.raises(ValueError, match="same order"):
+        from_table.transform(table.iloc[:, ::-1])
+    assert not hasattr(from_table.fit(corpus.counts), "feature_names_in_")
+
+
+def test_masked_and_missing_counts_are_refused(planted):
+    counts = planted(D=30).counts
+    model, masked = TopicModel(2).fit(counts), np.ma.masked_greater(counts, 5)
+    for X in masked, pd.DataFrame(counts, dtype="Int64").mask(masked.mask):
+        for call in model.transform, model.score, TopicModel(2).fit:
+            with pytest.raises(ValueError, match=f"{masked.mask.sum()} entries are NaN, masked"):
+                call(X)
+    np.testing.assert_array_equal(TopicModel(2).fit(np.ma.array(counts)).components_, model.components_)
+
+
+def test_a_failed_fit_leaves_the_earlier_model_whole():
+    model = TopicModel(3).fit(corpus := count_words(TEXTS))
+    before = model.describe(), model.transform(corpus)
+    with pytest.raises(ValueError, match="more than the data can support"):
+        model.fit(np.ones((2, 4)))
+    np.testing.assert_equal((model.describe(), model.transform(corpus)), before)
+
+
+def test_a_pickled_model_keeps_its_pandas_output_in_a_new_process():
+    model = TopicModel(3).set_output(transform="pandas").fit(count_words(TEXTS))
+    code = "import pickle, sys; print(*pickle.load(sys.stdin.buffer).transform([[1] * 15]))"
+    done = subprocess.run([sys.executable, "-c", code], input=pickle.dumps(model), capture_output=True)
+    assert done.stdout.split() == [b"topicmodel0", b"topicmodel1", b"topicmodel2"], done.stderr

@@ -12,7 +12,8 @@ from typing import Any
 import numpy as np
 
 from ..._engine.threads import thread_map
-from .memory import Blocks, is_dask
+from .counts import is_dask
+from .memory import Blocks
 from .pieces import join, load_piece, plan_blocks
 
 

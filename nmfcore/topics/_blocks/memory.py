@@ -1,4 +1,4 @@
-"""Checked counts, and the one pass over documents that every step of a topic model makes."""
+"""The one pass over documents that every step of a topic model makes."""
 
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
@@ -12,57 +12,11 @@ import numpy as np
 import scipy.sparse as sp
 from numpy.typing import NDArray
 
-from ..._engine.arrays import Flags, Singles
-from ..._engine.memory import require
+from ..._engine.arrays import Array, Flags, Singles
 from ..._engine.threads import thread_map
+from .counts import as_counts
 
-MAX_COUNT = 1e9  # the kernels square counts in float32
 _ONE_BLOCK_BELOW = 30_000  # entries, where a pass takes less time than a second thread needs to wake
-
-
-def is_dask(X: Any) -> bool:
-    return hasattr(X, "__dask_graph__")
-
-
-def as_counts(counts: Any) -> sp.csr_array:
-    """Counts (documents x words) as float32 CSR with sorted, distinct, positive entries."""
-    if isinstance(counts, Blocks) or is_dask(counts):
-        raise ValueError("this step needs its counts in memory; give it a sample of the documents")
-    if hasattr(counts, "to_scipy_sparse"):  # the `sparse` package, which Dask arrays often hold
-        counts = counts.to_scipy_sparse()
-    if not sp.issparse(counts):
-        counts = np.asarray(counts)
-        if counts.dtype.kind in "US":
-            raise ValueError("counts must be numbers, not text; nmfcore.count_words turns texts into counts")
-    if counts.ndim != 2 or 0 in counts.shape:
-        raise ValueError(f"counts must be a nonempty matrix of documents x words; got shape {counts.shape}")
-    if counts.dtype.kind == "c":
-        raise ValueError("counts must be real; got complex numbers")
-    (D, V), n_cells = counts.shape, 2 * counts.nnz if sp.issparse(counts) else counts.size
-    require(8 * int(D) + 4 * n_cells, f"counts of {D:,} documents and {V:,} words")
-
-    with np.errstate(over="ignore"):  # what overflows is refused below
-        if sp.issparse(counts) and counts.format == "csr":
-            parts = (counts.data.astype(np.float32, copy=False), counts.indices, counts.indptr)
-            matrix = sp.csr_array(parts, shape=counts.shape)
-        else:
-            matrix = sp.csr_array(counts.astype(np.float32))  # first, or repeated uint8 entries would wrap
-    matrix.check_format(full_check=True)  # the kernels trust the indices
-
-    smallest, largest = matrix.data.min(initial=1), matrix.data.max(initial=1)
-    if np.isnan(smallest) or np.isinf([smallest, largest]).any():
-        raise ValueError(f"counts must be finite; {np.sum(~np.isfinite(matrix.data))} are NaN or infinite")
-    if smallest < 0:
-        raise ValueError(
-            f"Negative values in data: counts must be >= 0; {np.sum(matrix.data < 0)} are negative"
-        )
-    if largest > MAX_COUNT:
-        raise ValueError(f"a word may occur at most {MAX_COUNT:,.0f} times in a document; got {largest:.3g}")
-    if smallest == 0 or not matrix.has_canonical_format:
-        matrix = matrix.copy()
-        matrix.sum_duplicates()
-        matrix.eliminate_zeros()
-    return matrix
 
 
 class Block(NamedTuple):
@@ -156,11 +110,18 @@ class Blocks:
         """The states of a sweep, or `self.blocks`, brought into memory one at a time."""
         return map(self._get, handles)
 
+    def rewritten(
+        self, function: Callable[..., Block], *parameters: Any, states: Sequence[Any] | None = None
+    ) -> Self:
+        """The corpus whose blocks are `function(block, state, *parameters)`, held as these are."""
+        new = copy(self)
+        new.n_entries, new.blocks = self.sweep(partial(_rewrite, function), *parameters, states=states)
+        return new
+
     def keep_words(self, kept: Flags) -> Self:
         """The same documents, renumbered to the words marked in `kept`. The other words must not occur."""
-        narrow = copy(self)
+        narrow = self.rewritten(_renumber, (np.cumsum(kept) - 1).astype(np.int32))
         narrow.n_words = int(kept.sum())
-        narrow.blocks = self.sweep(_renumber, (np.cumsum(kept) - 1).astype(np.int32))[1]
         return narrow
 
     def _put(self, value: Any) -> Any:
@@ -170,5 +131,10 @@ class Blocks:
         return handle
 
 
-def _renumber(block: Block, _: None, numbers: NDArray[np.int32]) -> tuple[int, Block]:
-    return 0, block._replace(words=numbers[block.words])
+def _rewrite(function: Callable[..., Block], *arguments: Any) -> tuple[int, Block]:
+    block = function(*arguments)
+    return len(block.words), block
+
+
+def _renumber(block: Block, _: None, numbers: Array) -> Block:
+    return block._replace(words=numbers[block.words])

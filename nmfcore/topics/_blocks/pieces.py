@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .memory import Block, Blocks, as_block, as_counts, cuts
+from .counts import as_counts
+from .memory import Block, Blocks, as_block, cuts
 
 
 class Outline(NamedTuple):

@@ -6,6 +6,7 @@ from numbers import Integral
 from typing import Any
 
 import numpy as np
+from scipy.linalg import orth
 
 from ..._engine.arrays import Flags, Floats, Indices
 from ...corpus import Tokenizer
@@ -52,8 +53,6 @@ class WordSpace:
 
     def topics(self, groups: Groups, K: int, surplus: int = 0) -> tuple[Indices, Floats]:
         """Anchors and P(word, topic): the groups' topics and then found ones, K to K + surplus in all."""
-        from scipy.linalg import orth
-
         points, taken = self.points, [word for group in groups for word in group]
         chosen = np.array([self._vertex(group) for group in groups]).reshape(-1, points.shape[1])
         span = orth(chosen.T) if groups else chosen.T

@@ -66,9 +66,8 @@ def refine_topics(
     # Where words come in bursts, a count is less evidence than it seems, and needs more smoothing.
     beta = 0.03 * Q.frequency.sum() / Q.spread.sum()
     # theta = max(N - 1.1 tokens, alpha). The floor lets topics back in, but must not swamp a short document.
-    token = _token_size(Q)
-    alpha = token * min(0.25, 0.025 * _company(Q) ** 0.5)
-    sparse = Rule(alpha, 1.1 * token + alpha, momentum=_DOCUMENT_MOMENTUM)
+    alpha = min(0.25, 0.025 * _company(Q) ** 0.5)
+    sparse = Rule(alpha, 1.1 + alpha, momentum=_DOCUMENT_MOMENTUM)
     size = A.shape[1]
     # EM never leaves a zero, so every topic starts with some of every word.
     tokens = lanes.padded((A * (0.9 * Q.frequency.sum() / A.sum(axis=0)) + 0.1 * Q.frequency[:, None]) / size)
@@ -87,7 +86,7 @@ def refine_topics(
         if blend and number % 10 == 9:  # anchors that are not quite pure overstate it
             blend = min(blend, blended_alpha(Q, tokens[:, :size]))
         # Forcing sparse mixtures on blended documents would drag the topics towards the documents.
-        rule = sparse._replace(alpha=blend * token, discount=0.5 * token) if blend else sparse
+        rule = sparse._replace(alpha=blend, discount=0.5) if blend else sparse
         topics = lanes.zeros(len(tokens), size)
         _m_step(tokens, previous, np.float32(_TOPIC_MOMENTUM), np.float32(beta), size, topics)
         topics[pinned_words] *= owners[:, : topics.shape[1]]
@@ -111,14 +110,9 @@ def blended_alpha(Q: CooccurrenceOperator, A: Array) -> float:
     return alpha if alpha > _BLENDED else 0.0
 
 
-def _token_size(Q: CooccurrenceOperator) -> float:
-    """1 for counts, and the mean entry for small weights such as tf-idf."""
-    return min(1.0, Q.frequency.sum() / Q.spread.sum())
-
-
 def _company(Q: CooccurrenceOperator) -> float:
     """The mean number of other tokens in a token's document."""
-    return float(Q.n_pairs / Q.frequency.sum() / _token_size(Q))
+    return float(Q.n_pairs / Q.frequency.sum())
 
 
 def _sizes(start: int, K: int, n_passes: int) -> list[int]:
