@@ -1,17 +1,35 @@
 """One look for every figure, and the two calls that put a figure in a notebook."""
 
+from .curves import draw_band, draw_median, label_end
 from .display import explore, show
-from .style import BLUE, GREEN, GREY, ORANGE, PURPLE, SKY, TRUTH, VERMILION, label_end, method_style, subplots
+from .style import (
+    BLUE,
+    GREEN,
+    GREY,
+    ORANGE,
+    PALETTE,
+    PURPLE,
+    SKY,
+    STYLE,
+    TRUTH,
+    VERMILION,
+    method_style,
+    subplots,
+)
 
 __all__ = [
     "BLUE",
     "GREEN",
     "GREY",
     "ORANGE",
+    "PALETTE",
     "PURPLE",
     "SKY",
+    "STYLE",
     "TRUTH",
     "VERMILION",
+    "draw_band",
+    "draw_median",
     "explore",
     "label_end",
     "method_style",

@@ -1,6 +1,5 @@
 """Showing figures in a notebook, and writing them to disk when the course is being reproduced."""
 
-import gc
 import json
 import os
 from collections.abc import Callable
@@ -8,9 +7,11 @@ from io import BytesIO
 from pathlib import Path
 from typing import Any
 
+import ipywidgets
+from IPython.display import display
 from matplotlib.figure import Figure
 
-from ..cli.course import EXPORT_VARIABLE
+from .._paths import EXPORT_VARIABLE
 from .export import write
 
 
@@ -27,7 +28,6 @@ def explore(draw: Callable[..., Figure], name: str, caption: str, **controls: An
 
     The picture for the starting values is the named figure, and is what a static page shows.
     """
-    import ipywidgets
 
     def current() -> Figure:
         return draw(**{key: control.value for key, control in controls.items()})
@@ -40,9 +40,6 @@ def explore(draw: Callable[..., Figure], name: str, caption: str, **controls: An
         control.style.description_width = "initial"
         control.observe(lambda _: setattr(image, "value", _render(current())), "value")
     _publish(still, name, caption, ipywidgets.VBox([*controls.values(), image])._repr_mimebundle_())
-    # Every few redraws the collector would walk all the loaded libraries, and double the wait.
-    gc.collect()
-    gc.freeze()
 
 
 def _render(figure: Figure) -> bytes:
@@ -59,8 +56,6 @@ def _write_and_render(figure: Figure, name: str, caption: str) -> bytes:
 
 
 def _publish(png: bytes, name: str, caption: str, widget: dict[str, Any] | None = None) -> None:
-    from IPython.display import display
-
     # nbval compares the text alone, so it is fixed.
     bundle = {**(widget or {}), "image/png": png, "text/plain": f"<Figure {name}>"}
     display(bundle, raw=True, metadata={"image/png": {"alt": caption}})

@@ -1,13 +1,12 @@
 """Pictures for choosing K, and for topics through time."""
 
-from typing import Any
-
 import numpy as np
 from matplotlib.axes import Axes
 
 from .._engine.arrays import Floats
 from ..topics.history import Prevalence
-from .style import BLUE, GREY, TRUTH, VERMILION
+from .curves import draw_band
+from .style import BLUE, GREY, VERMILION
 
 
 def draw_spectrum(ax: Axes, spectrum: Floats, K: int) -> Axes:
@@ -21,22 +20,8 @@ def draw_spectrum(ax: Axes, spectrum: Floats, K: int) -> Axes:
     return ax
 
 
-def draw_estimates(ax: Axes, runs: Any, title: str) -> Axes:
-    """A table's `estimate` against its true `K`, with a band of 10% around the truth."""
-    ends, ticks = np.array([4, 125]), [5, 10, 20, 50, 100]
-    ax.fill_between(ends, 0.9 * ends, 1.1 * ends, color=GREY, alpha=0.3, linewidth=0)
-    ax.plot(ends, ends, **TRUTH)
-    ax.plot(runs["K"], runs["estimate"], "o", color=BLUE, alpha=0.6)
-    ax.set(xscale="log", yscale="log", xlabel="true K", title=title)
-    ax.set_xticks(ticks, list(map(str, ticks)))
-    ax.set_yticks(ticks, list(map(str, ticks)))
-    ax.minorticks_off()
-    return ax
-
-
 def draw_prevalence(ax: Axes, history: Prevalence, k: int, color: str, label: str) -> Axes:
     """Topic k's share of each period, in percent, and its band."""
-    low, high = 100 * history.low[:, k], 100 * history.high[:, k]
-    ax.fill_between(history.periods, low, high, color=color, alpha=0.3, linewidth=0)
-    ax.plot(history.periods, 100 * history.mean[:, k], color=color, label=label)
+    mean, low, high = (100 * shares[:, k] for shares in (history.mean, history.low, history.high))
+    draw_band(ax, history.periods, mean, low, high, shade=0.3, color=color, label=label)
     return ax

@@ -1,4 +1,4 @@
-"""Pictures of topics and of words as points."""
+"""Pictures of topics' words."""
 
 from collections.abc import Sequence
 
@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from .._engine.arrays import Array, Floats
-from .style import BLUE, GREY, VERMILION, subplots
+from .style import BLUE, VERMILION, subplots
 
 
 def word_bars(ax: Axes, weights: Floats, vocabulary: Array, n: int = 10) -> Axes:
@@ -20,30 +20,6 @@ def word_bars(ax: Axes, weights: Floats, vocabulary: Array, n: int = 10) -> Axes
     ax.locator_params(axis="x", nbins=3)
     ax.tick_params(axis="y", length=0)
     ax.spines["left"].set_visible(False)
-    return ax
-
-
-def word_points(ax: Axes, points: Floats, words: Sequence[str] = (), marked: Sequence[int] = ()) -> Axes:
-    """Words as points of a plane, with the `marked` ones picked out."""
-    colors = [VERMILION if i in marked else GREY for i in range(len(points))]
-    ax.scatter(points[:, 0], points[:, 1], c=colors, s=50, zorder=3)
-    for i, word in enumerate(words):
-        color = VERMILION if i in marked else "black"
-        label = ax.annotate(
-            word, tuple(points[i]), (0, 8), textcoords="offset points", ha="center", color=color
-        )
-        label.set_bbox({"facecolor": "white", "edgecolor": "none", "pad": 1})
-    ax.set_aspect("equal")
-    ax.margins(0.13)
-    ax.axis("off")
-    return ax
-
-
-def topic_history(ax: Axes, years: Array, shares: Floats) -> Axes:
-    """A topic's mean share of the documents in each five-year period."""
-    periods, period = np.unique(years // 5 * 5 + 2, return_inverse=True)
-    ax.fill_between(periods, 100 * np.bincount(period, shares) / np.bincount(period), color=BLUE, linewidth=0)
-    ax.set(xlim=(periods[0], periods[-1]), ylim=(0, None))
     return ax
 
 

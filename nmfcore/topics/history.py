@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 
 from .._engine import lanes
@@ -16,7 +17,7 @@ from .scores import as_topics
 @dataclass(frozen=True, eq=False)
 class Prevalence:
     periods: Array  # (T,) sorted
-    mean: Floats  # (T, K)
+    mean: Floats  # (T, K) NaN for a period with only blank documents
     low: Floats  # (T, K) a 95% band; NaN for a period with a single source
     high: Floats
 
@@ -28,6 +29,7 @@ def prevalence(
 
     `mixtures` (D x K) is from `transform`, and `periods` labels each document. Documents cut from one text
     are not independent: label them with their `sources`, and whole sources are resampled.
+    Blank documents, which `transform` marks by exactly equal shares, are left out.
     """
     theta, rng = np.asarray(mixtures, dtype=float), np.random.default_rng(seed)
     if theta.ndim != 2 or not np.isfinite(theta).all():
@@ -35,10 +37,12 @@ def prevalence(
     names, period = _labels(periods, len(theta), "periods")
     source = np.arange(len(theta)) if sources is None else _labels(sources, len(theta), "sources")[1]
     mean, low, high = np.full((3, len(names), theta.shape[1]), np.nan)
-    for t in range(len(names)):
-        _, own, sizes = np.unique(source[period == t], return_inverse=True, return_counts=True)
+    worded = (theta != theta[:, :1]).any(axis=1) | (theta.shape[1] == 1)
+    for t in np.unique(period[worded]):
+        rows = worded & (period == t)
+        _, own, sizes = np.unique(source[rows], return_inverse=True, return_counts=True)
         sums, n = np.zeros((len(sizes), theta.shape[1])), len(sizes)
-        np.add.at(sums, own, theta[period == t])
+        np.add.at(sums, own, theta[rows])
         mean[t] = sums.sum(axis=0) / sizes.sum()
         if n > 1:
             draws = (np.bincount(rng.integers(n, size=n), minlength=n) for _ in range(1000))
@@ -71,8 +75,6 @@ def _share(block: Block, _: None, A: Singles) -> tuple[Singles, None]:
 
 
 def _labels(labels: ArrayLike, n_documents: int, name: str) -> tuple[Array, Indices]:
-    import pandas as pd
-
     labels = np.asarray(labels)
     if labels.shape != (n_documents,):
         raise ValueError(f"{name} must label each of the {n_documents:,} documents; got shape {labels.shape}")

@@ -1,5 +1,6 @@
 from itertools import combinations
 
+import matplotlib as mpl
 import pytest
 from matplotlib.text import Text
 
@@ -9,6 +10,12 @@ from nmfcore.plots.export import fit_column, write
 TITLE = (
     "A title that is far too long for one line of a column, with $a + b = c$ somewhere in the middle of it"
 )
+
+
+@pytest.fixture(autouse=True)
+def course_style():
+    with mpl.rc_context(plots.STYLE):
+        yield
 
 
 @pytest.mark.parametrize("shape", [(1, 1), (1, 2), (1, 3), (1, 5), (2, 2), (2, 3), (2, 4)])

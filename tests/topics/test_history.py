@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 import scipy.sparse as sp
 
+from nmfcore import TopicModel
 from nmfcore.topics.generate import generate, lda
 from nmfcore.topics.history import drifting_topics, prevalence
 
@@ -22,6 +23,30 @@ def test_copies_from_one_source_do_not_narrow_the_band():
     copied = prevalence(mixtures.repeat(9, axis=0), np.zeros(270), sources=np.arange(30).repeat(9))
     np.testing.assert_allclose([copied.low, copied.high], [once.low, once.high])
     assert np.isnan(prevalence(mixtures, np.zeros(30), sources=np.zeros(30)).low).all()
+
+
+@pytest.mark.parametrize("K", [2, 3, 7])
+def test_blank_documents_change_no_mean_and_no_band(planted, K):
+    counts = planted(K=K, D=300).counts
+    model, periods = TopicModel(K).fit(counts), np.arange(300) % 2 * 2
+    plain = prevalence(model.transform(counts), periods)
+    padded = np.vstack([np.zeros_like(counts), counts])
+    history = prevalence(model.transform(padded), np.r_[np.arange(300) % 2, periods])
+    assert history.periods.tolist() == [0, 1, 2]
+    found = np.array([history.mean, history.low, history.high])
+    np.testing.assert_allclose(found[:, [0, 2]], [plain.mean, plain.low, plain.high], atol=1e-5)
+    assert np.isnan(found[:, 1]).all()
+
+
+def test_a_single_topic_has_every_period_to_itself():
+    assert prevalence(np.ones((4, 1)), [0, 0, 1, 1]).mean.tolist() == [[1], [1]]
+
+
+def test_a_period_of_blank_documents_keeps_the_overall_topics(planted):
+    truth = planted(D=50)
+    counts = np.vstack([truth.counts, np.zeros_like(truth.counts)])
+    _, worded = drifting_topics(truth.A.T, counts, np.repeat([0, 1], 50))
+    np.testing.assert_allclose(worded[1], truth.A.T, atol=1e-9)
 
 
 def test_a_planted_change_of_words_is_found_in_its_topic_alone():

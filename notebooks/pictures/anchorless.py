@@ -8,22 +8,23 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
-from .._engine.arrays import Floats, Indices
-from .style import BLUE, GREEN, GREY, ORANGE, PURPLE, SKY, TRUTH, VERMILION, subplots
+from nmfcore._engine.arrays import Floats, Indices
+from nmfcore.plots import (
+    BLUE,
+    GREY,
+    PALETTE,
+    TRUTH,
+    VERMILION,
+    draw_median,
+    subplots,
+)
 
-COLOURS = [BLUE, VERMILION, GREEN, ORANGE, PURPLE, SKY]
-_CORNERS = np.array([[0, 0], [1, 0], [0.5, 0.75**0.5]])
-
-
-def plane(weights: ArrayLike) -> Floats:
-    """Rows of weights on three topics, as the x and the y of points in the true triangle."""
-    rows = np.asarray(weights, dtype=float)
-    return (rows / rows.sum(axis=1, keepdims=True) @ _CORNERS).T
+from .triangle import CORNERS, plane
 
 
 def draw_triangle(ax: Axes, weights: ArrayLike, title: str = "", *, s: float = 22, c: str = GREY) -> Axes:
     """The true triangle, dashed, with a point for each row of `weights`."""
-    ax.plot(*_CORNERS[[0, 1, 2, 0]].T, **TRUTH)
+    ax.plot(*CORNERS[[0, 1, 2, 0]].T, **TRUTH)
     x, y = plane(weights)
     ax.scatter(x, y, s=s, c=c, linewidths=0, zorder=3, rasterized=len(x) > 100)
     ax.set(aspect="equal", title=title)
@@ -40,7 +41,7 @@ def draw_estimate(ax: Axes, corners: ArrayLike, colour: str, label: str) -> Axes
 def draw_faces(ax: Axes, weights: Floats, faces: Sequence[Indices], corners: Floats) -> Axes:
     """The rows of each filled face, the line through them, and the `corners` where the lines meet."""
     draw_triangle(ax, weights)
-    for rows, colour in zip(faces, COLOURS, strict=False):
+    for rows, colour in zip(faces, PALETTE, strict=False):
         points = plane(weights[rows])
         centre = points.mean(axis=1, keepdims=True)
         along = points[:, -1:] - points[:, :1]
@@ -62,9 +63,8 @@ def gallery(models: Mapping[str, tuple[Floats, Floats]]) -> Figure:
 
 def error_curves(ax: Axes, x: ArrayLike, errors: Mapping[str, Any], **labels: Any) -> Axes:
     """Each method's median error against x, with its range shaded. `errors[name]` is (len(x), runs)."""
-    for (name, runs), colour, marker in zip(errors.items(), COLOURS, "osD", strict=False):
-        ax.plot(x, np.median(runs, axis=1), color=colour, marker=marker, label=name)
-        ax.fill_between(x, np.min(runs, axis=1), np.max(runs, axis=1), color=colour, alpha=0.15, linewidth=0)
+    for (name, runs), colour, marker in zip(errors.items(), PALETTE, "osD", strict=False):
+        draw_median(ax, x, np.transpose(runs), color=colour, marker=marker, label=name)
     ax.set(ylabel=r"$\ell_1$ error", ylim=(0, None), **labels)
     if len(errors) > 1:
         ax.legend()

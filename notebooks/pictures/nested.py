@@ -6,16 +6,14 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from ..exact.nesting import Nesting
-from ..exact.polygons import greedy_path, outlines
-from ..exact.reductions import Reduction
-from .style import BLUE, GREEN, GREY, ORANGE, PURPLE, SKY, TRUTH, VERMILION
+from nmfcore.exact.nesting import Nesting
+from nmfcore.exact.polygons import greedy_path, outlines
+from nmfcore.exact.reductions import Reduction
+from nmfcore.plots import BLUE, GREY, PALETTE, TRUTH, VERMILION
 
 # A view takes homogeneous coordinates to (x, y, 1) on the page, up to scale.
 PLAIN = np.eye(3)
 TRIANGULAR = np.array([[-(3**0.5) / 2, 3**0.5 / 2, 0], [-0.5, -0.5, 1], [1, 1, 1]])
-
-_COLOURS = [BLUE, VERMILION, GREEN, ORANGE, PURPLE, SKY]
 
 
 def round_view(nesting: Nesting) -> np.ndarray:
@@ -35,7 +33,7 @@ def draw_nesting(ax: Axes, nesting: Nesting, polygons: Sequence[Any] = (), *, vi
     ax.fill(*_on_page(inner, view), facecolor="0.87", edgecolor=GREY)
     for k, polygon in enumerate(polygons):
         closed = np.column_stack([polygon, polygon[:, 0]])
-        ax.plot(*_on_page(closed, view), "o-", color=_COLOURS[k % 6], lw=1.6, ms=6)
+        ax.plot(*_on_page(closed, view), "o-", color=PALETTE[k % 6], lw=1.6, ms=6)
     ax.plot(*_on_page(nesting.points, view), ".", color="black", ms=6)
     ax.set_aspect("equal")
     ax.set_axis_off()

@@ -1,22 +1,15 @@
 """Pictures for the notebook on certified rank."""
 
-from itertools import combinations
-
 import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.patches import Polygon
 
-from .style import BLUE, GREY, ORANGE, SKY, VERMILION, subplots
+from nmfcore.plots import BLUE, GREY, ORANGE, SKY, VERMILION, subplots
 
 
-def draw_shadow(normals: np.ndarray, offsets: np.ndarray, tilt: float) -> Figure:
-    """The solid {p : normals p <= offsets} above its shadow on the floor, seen from `tilt` degrees up."""
-    triples = [
-        list(t) for t in combinations(range(len(normals)), 3) if abs(np.linalg.det(normals[list(t)])) > 1e-9
-    ]
-    corners = np.array([np.linalg.solve(normals[t], offsets[t]) for t in triples])
-    corners = corners[(corners @ normals.T <= offsets + 1e-9).all(axis=1)]
-    faces = np.abs(normals @ corners.T - offsets[:, None]) < 1e-9
+def draw_shadow(corners: np.ndarray, faces: np.ndarray, tilt: float) -> Figure:
+    """A solid above its shadow, seen from `tilt` degrees up. A row of `faces` marks a facet's corners."""
+    corners = corners.copy()
     corners[:, 2] = 1.2 + 1.3 * (corners[:, 2] - corners[:, 2].min()) / np.ptp(corners[:, 2])
 
     up, turn = np.radians(tilt), 0.3

@@ -1,9 +1,11 @@
-"""The headline picture: topic quality against time."""
+"""Pictures for the overview: a topic through the years, and topic quality against time."""
 
 import pandas as pd
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from .style import TRUTH, method_style, subplots
+from nmfcore.plots import BLUE, TRUTH, method_style, subplots
+from nmfcore.topics.history import Prevalence
 
 _LABEL_OFFSETS = {
     "anchors only": (24, -20),
@@ -12,6 +14,13 @@ _LABEL_OFFSETS = {
     "tomotopy": (-38, -4),
     "scikit-learn": (10, -20),
 }
+
+
+def topic_history(ax: Axes, history: Prevalence, k: int) -> Axes:
+    """Topic k's share of each period, in percent."""
+    ax.fill_between(history.periods, 100 * history.mean[:, k], color=BLUE, linewidth=0)
+    ax.set(xlim=(history.periods[0], history.periods[-1]), ylim=(0, None))
+    return ax
 
 
 def score_against_time(table: pd.DataFrame) -> Figure:

@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 from matplotlib.ticker import EngFormatter
 
-from .style import GREY, TRUTH, method_style, subplots
+from nmfcore.plots import GREY, TRUTH, draw_band, method_style, subplots
 
 ERROR = r"mean $\ell_1$ error per topic"
 
@@ -19,8 +19,8 @@ ERROR = r"mean $\ell_1$ error per topic"
 def curve(ax: Axes, rows: pd.DataFrame, x: str, y: str = "l1_mean", **style: Any) -> None:
     """The median of y at each x, with its range shaded."""
     runs = rows.groupby(x)[y].agg(["median", "min", "max"])
-    (line,) = ax.plot(runs.index, runs["median"], **{"marker": "o", "markersize": 5, **style})
-    ax.fill_between(runs.index, runs["min"], runs["max"], color=line.get_color(), alpha=0.15, linewidth=0)
+    style = {"marker": "o", "markersize": 5, **style}
+    draw_band(ax, runs.index, runs["median"], runs["min"], runs["max"], **style)
 
 
 def curves(ax: Axes, rows: pd.DataFrame, by: str, x: str, y: str = "l1_mean") -> Axes:

@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import ListedColormap
 
-from .style import BLUE, GREEN, GREY, ORANGE, SKY, VERMILION
+from nmfcore.plots import BLUE, GREEN, GREY, ORANGE, SKY, VERMILION
 
 
 def draw_product(ax: Axes, blocks: Sequence[str | tuple[str, int, int, bool]]) -> Axes:

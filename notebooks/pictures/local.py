@@ -1,14 +1,16 @@
 """Pictures for the notebook on local search."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from .._engine.arrays import Floats
-from .style import BLUE, GREY, subplots
+from nmfcore._engine.arrays import Floats
+from nmfcore.plots import BLUE, GREY, subplots
+
+from .triangle import CORNERS
 
 GLYPH_SHAPE = (13, 8)
 
@@ -54,13 +56,12 @@ def draw_runs(
 
 def draw_mixtures(samples: Mapping[str, Floats], title: str) -> Figure:
     """Mixtures of three topics as points of a triangle, one triangle for each model."""
-    corners: Sequence[Any] = [(0, 0), (1, 0), (0.5, 0.866)]
     figure, axes = subplots(1, len(samples), size=(10, 3.1))
     for ax, (name, theta) in zip(axes, samples.items(), strict=True):
-        ax.fill(*np.transpose(corners), fill=False, color=GREY)
-        points, repeats = np.unique(theta @ corners, axis=0, return_counts=True)
+        ax.fill(*CORNERS.T, fill=False, color=GREY)
+        points, repeats = np.unique(theta @ CORNERS, axis=0, return_counts=True)
         ax.scatter(*points.T, s=7 * repeats**0.6, alpha=0.5, linewidths=0, rasterized=True)
-        for k, (x, y) in enumerate(corners):
+        for k, (x, y) in enumerate(CORNERS):
             ax.text(x, y + (0.1 if y else -0.13), str(k + 1), ha="center", va="center")
         ax.set(title=name, aspect="equal", xlim=(-0.1, 1.1), ylim=(-0.2, 1.05))
         ax.set_axis_off()

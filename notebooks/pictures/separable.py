@@ -8,10 +8,11 @@ from matplotlib.figure import Figure
 from mpl_toolkits.mplot3d.art3d import Poly3DCollection
 from scipy.spatial import ConvexHull
 
-from .._engine.arrays import Array
-from .style import BLUE, GREEN, GREY, ORANGE, PURPLE, SKY, TRUTH, VERMILION, subplots
+from nmfcore._engine.arrays import Array
+from nmfcore.plots import BLUE, GREEN, GREY, ORANGE, PURPLE, SKY, TRUTH, VERMILION, draw_median, subplots
 
-_CORNERS = np.array([[0, 0], [1, 0], [0.5, np.sqrt(3) / 2]])
+from .triangle import plane
+
 _METHODS = {
     "auto": ("default", BLUE, "o"),
     "spa": ("SPA", VERMILION, "s"),
@@ -24,13 +25,8 @@ _METHODS = {
 }
 
 
-def _flat(rows: Array) -> Array:
-    """Rows of three numbers as points of a triangle."""
-    return rows / rows.sum(axis=-1, keepdims=True) @ _CORNERS
-
-
 def _outline(rows: Array) -> Array:
-    points = _flat(rows)
+    points = plane(rows).T
     order = ConvexHull(points, qhull_options="QJ").vertices if len(points) > 2 else np.arange(len(points))
     return points[np.r_[order, order[:1]]].T
 
@@ -39,8 +35,8 @@ def draw_simplex(ax: Axes, M: Array, marked: Array, *, hull_of: Array, label: st
     """The normalized rows of a three-column M, with the `marked` ones in colour and one hull shaded."""
     ax.plot(*_outline(np.eye(3)), color=GREY, linewidth=0.8)
     ax.fill(*_outline(hull_of), color=SKY, alpha=0.25, linewidth=0)
-    ax.plot(*_flat(M).T, "o", color=GREY, markersize=4)
-    ax.plot(*_flat(M[marked]).T, "o", color=VERMILION, markersize=6, label=label)
+    ax.plot(*plane(M), "o", color=GREY, markersize=4)
+    ax.plot(*plane(M[marked]), "o", color=VERMILION, markersize=6, label=label)
     ax.set(aspect="equal", xlim=(-0.03, 1.03), ylim=(-0.05, 0.9))
     ax.set_axis_off()
     return ax
@@ -53,8 +49,8 @@ def draw_test(ax: Axes, x: Array, nearest: Array | None = None, radius: float = 
         ball = _outline(x + radius / 2 * moves)
         ax.fill(*ball, color=ORANGE, alpha=0.35, linewidth=0, zorder=1, label="ignored ball")
     if nearest is not None:
-        ax.plot(*_flat(np.array([x, nearest])).T, color="black", label="to the nearest mixture")
-    ax.plot(*_flat(x), "*", color=BLUE, markersize=15, label="row under test")
+        ax.plot(*plane([x, nearest]), color="black", label="to the nearest mixture")
+    ax.plot(*plane(x), "*", color=BLUE, markersize=15, label="row under test")
     ax.legend(loc="upper left", bbox_to_anchor=(0.68, 1))
 
 
@@ -82,7 +78,7 @@ def draw_cone(M: Array, anchors: Array) -> Figure:
         color = VERMILION if j in anchors else GREY
         space.plot(*np.c_[np.zeros(3), row], "-o", color=color, markevery=[1])
         space.text(*(row + 0.25), str(j))
-        flat.annotate(str(j), tuple(_flat(row)), (7, 5), textcoords="offset points")
+        flat.annotate(str(j), tuple(plane(row)), (7, 5), textcoords="offset points")
     rim = M[anchors] / M[anchors].sum(axis=1, keepdims=True) * M.sum(axis=1).max()
     for a, b in zip(rim, np.roll(rim, 1, axis=0), strict=True):
         space.add_collection3d(Poly3DCollection([[0 * a, a, b]], color=SKY, alpha=0.15))
@@ -135,9 +131,9 @@ def draw_scene(title: str, A: Array, W: Array, spectra: dict[str, Array]) -> Fig
 def draw_errors(levels: Array, errors: dict[str, Array], bound: Array) -> Figure:
     """Errors (runs × levels) against the noise as a share of the guarantee's limit, beside their bound."""
     figure, ax = subplots(size=(8, 4.8))
+    ax.set(xscale="log", yscale="log")
     for (name, values), color in zip(errors.items(), [VERMILION, BLUE, GREEN], strict=False):
-        ax.loglog(levels, np.median(values, axis=0), "o-", color=color, label=name)
-        ax.fill_between(levels, values.min(axis=0), values.max(axis=0), color=color, alpha=0.2, linewidth=0)
+        draw_median(ax, levels, values, shade=0.2, marker="o", color=color, label=name)
     ax.plot(levels, bound, label="bound 10ε/α + 4ε", **TRUTH)
     ax.axvspan(1, levels[-1], color=GREY, alpha=0.15, linewidth=0, label="no guarantee")
     ax.set(xlabel="ε / largest ε that the guarantee allows", ylabel="largest ℓ1 error of a row")

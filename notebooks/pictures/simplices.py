@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from mpl_toolkits.mplot3d.art3d import Poly3DCollection
 
-from .style import BLUE, GREEN, GREY, ORANGE, PURPLE, SKY, VERMILION
+from nmfcore.plots import GREY, PALETTE
 
-_COLOURS = [BLUE, VERMILION, GREEN, ORANGE, PURPLE, SKY]
 _MARKERS = "os^Dv"
 
 
@@ -23,7 +23,7 @@ def draw_columns(ax: Axes, corners: Any, points: Any, labels: Sequence[str | Non
     ax.plot(*points[[label is None for label in labels]].T, ".", color=GREY, ms=4)
     for k, name in enumerate(sorted(set(filter(None, labels)))):
         chosen = points[[label == name for label in labels]]
-        ax.plot(*chosen.T, _MARKERS[k % 5], color=_COLOURS[k % 6], ms=4.5, label=name)
+        ax.plot(*chosen.T, _MARKERS[k % 5], color=PALETTE[k % 6], ms=4.5, label=name)
     ax.set(aspect="equal")
     ax.margins(0.12)
     ax.set_axis_off()
@@ -37,14 +37,12 @@ def draw_cover(ax: Axes, vertices: Any, simplices: Sequence[Sequence[int]]) -> A
     pieces = [vertices[list(simplex)] for simplex in simplices]
     pieces = [piece + (1.7 if solid else 0.25) * piece.mean(axis=0) for piece in pieces]
     if solid:
-        from mpl_toolkits.mplot3d.art3d import Poly3DCollection
-
         faces = [face for piece in pieces for face in combinations(piece, 3)]
-        colours = [_COLOURS[k // 4 % 6] for k in range(len(faces))]
+        colours = [PALETTE[k // 4 % 6] for k in range(len(faces))]
         ax.add_collection(Poly3DCollection(faces, facecolors=colours, edgecolors="black", lw=0.8, alpha=0.7))
         ax.set(xlim=(-1, 1), ylim=(-1, 1), zlim=(-1, 1), box_aspect=(1, 1, 1))
     else:
-        for piece, colour in zip(pieces, _COLOURS, strict=False):
+        for piece, colour in zip(pieces, PALETTE, strict=False):
             ax.fill(*piece.T, facecolor=colour, edgecolor="black", lw=0.8, alpha=0.7)
         ax.set(aspect="equal", xlim=(-1.4, 1.4), ylim=(-1.4, 1.4))
     ax.set_axis_off()

@@ -1,0 +1,3 @@
+"""The pictures of nmfcore's course."""
+
+# Each module draws for one or two notebooks. `nmfcore lab` knows this folder by the line above.
