@@ -32,6 +32,16 @@ def claim_rows():
     ]
 
 
+def test_the_commands_know_every_notebook():
+    assert tuple(COURSE) == course.CONTENTS
+
+
+@each_notebook
+def test_the_style_is_switched_on_before_anything_is_drawn(name):
+    code = "".join(cell.source for cell in code_cells(name))
+    assert not re.search(r"plots\.(subplots|show|explore)", code[: code.index("update(plots.STYLE)")])
+
+
 @each_notebook
 def test_every_cell_was_executed_in_order_and_is_compared(name):
     cells = code_cells(name)
@@ -52,20 +62,20 @@ def prose(name):
 
 @each_notebook
 def test_each_picture_has_a_numbered_name_a_caption_and_a_file(name):
-    captions = course.captions(NOTEBOOKS / f"{name}.ipynb")
+    captions = course.captions(COURSE[name])
     assert len(captions) == sum("image/png" in output.get("data", {}) for output in outputs(name)) > 0
     assert all(figure.startswith(name[:3]) for figure in captions)
     assert [figure for figure in captions if not (FIGURES / f"{figure}.svg").exists()] == []
 
 
 def test_no_figure_is_without_a_notebook_and_the_folder_is_small():
-    drawn = {figure for path in course.notebooks() for figure in course.captions(path)}
+    drawn = {figure for notebook in COURSE.values() for figure in course.captions(notebook)}
     assert {path.stem for path in FIGURES.glob("[!.]*")} - drawn == {"README"}
     assert sum(path.stat().st_size for path in FIGURES.glob("*.svg")) < 10_000_000
 
 
 def test_the_gallery_is_current():
-    assert (FIGURES / "README.md").read_text(encoding="utf-8") == gallery(FIGURES)
+    assert (FIGURES / "README.md").read_text(encoding="utf-8") == gallery(FIGURES, {})
 
 
 @each_notebook
@@ -101,7 +111,7 @@ def test_nbconvert_makes_a_deck_with_the_pictures_and_without_the_setup(tmp_path
     command = [sys.executable, "-m", "nbconvert", "--to", "slides", "--output-dir", tmp_path]
     subprocess.run([*command, NOTEBOOKS / f"{name}.ipynb"], check=True)
     slides = (tmp_path / f"{name}.slides.html").read_text(encoding="utf-8").split("<section")[1:]
-    assert sum("<img" in slide for slide in slides) == len(course.captions(NOTEBOOKS / f"{name}.ipynb"))
+    assert sum("<img" in slide for slide in slides) == len(course.captions(COURSE[name]))
     assert "ipywidgets" not in "".join(slides) and re.search(r"<style>[^<]*\.reveal", slides[-1])
 
 

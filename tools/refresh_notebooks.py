@@ -43,9 +43,7 @@ def refresh(
     keep_outputs: Annotated[bool, typer.Option(help="Do not execute: only the prose has changed.")] = False,
 ) -> None:
     for path in paths:
-        notebook = course.read_notebook(path)
-        if not keep_outputs:
-            course.execute(notebook)
+        notebook = course.read_notebook(path) if keep_outputs else course.execute(path)
         tidy(notebook)
         nbformat.write(notebook, path)
 

@@ -1,4 +1,4 @@
-"""Finding and executing the course's notebooks."""
+"""Finding and executing notebooks. Jupyter's libraries load only for the commands that need them."""
 
 from __future__ import annotations
 
@@ -17,56 +17,84 @@ from .. import _paths
 if TYPE_CHECKING:
     from nbformat import NotebookNode
 
-EXPORT_VARIABLE = "NMFCORE_EXPORT"  # tells a kernel which figures to write, how and where
+# Listed, so that a copy saved beside them is not taken for a part of the course.
+CONTENTS = (
+    "00_overview",
+    "01_pseudo_inverse",
+    "02_cross_polytope",
+    "03_intermediate_simplex",
+    "04_loners",
+    "05_robust_loners",
+    "06_local_search",
+    "07_anchor_words",
+    "08_nyt_semi_synthetic",
+    "09_nyt_real",
+    "10_without_anchors",
+    "11_steering_topics",
+    "12_certified_rank",
+    "13_your_own_data",
+)
 
 
 @dataclass(frozen=True)
 class Outcome:
-    name: str
     seconds: float
-    n_figures: int
-    failure: str | None  # the cell that failed and its traceback
+    captions: dict[str, str]  # of the figures that were written
+    n_unnamed: int = 0  # pictures that have no name of their own, and so no file
+    failure: str | None = None  # such as the cell that failed and its traceback
 
 
 def notebooks() -> list[Path]:
-    return sorted(_paths.NOTEBOOKS.glob("[0-9][0-9]_*.ipynb"))
+    return [_paths.NOTEBOOKS / f"{name}.ipynb" for name in CONTENTS]
 
 
 def read_notebook(path: Path) -> NotebookNode:
     import nbformat
 
-    return nbformat.read(path, as_version=4)
+    try:
+        return nbformat.read(path, as_version=4)
+    except (ValueError, AttributeError, TypeError, nbformat.ValidationError) as error:
+        raise ValueError(f"{path}: not a Jupyter notebook") from error
 
 
-def captions(path: Path) -> dict[str, str]:
-    """The name and caption of each figure in a notebook's stored outputs."""
-    cells = json.loads(path.read_bytes())["cells"]
-    pictures = [
-        out for cell in cells for out in cell.get("outputs", []) if "image/png" in out.get("data", {})
-    ]
-    names = ["".join(picture["data"]["text/plain"]).removeprefix("<Figure ")[:-1] for picture in pictures]
-    texts = [picture["metadata"].get("image/png", {}).get("alt") for picture in pictures]
-    return {name: text for name, text in zip(names, texts, strict=True) if text}
+def captions(notebook: NotebookNode) -> dict[str, str]:
+    """The name and caption of each figure that `plots.show` or `plots.explore` left in the outputs."""
+    return {
+        picture.data["text/plain"].removeprefix("<Figure ")[:-1]: picture.metadata["image/png"]["alt"]
+        for picture in _pictures(notebook)
+        if "alt" in picture.metadata.get("image/png", {})
+        and picture.data.get("text/plain", "").startswith("<Figure ")
+    }
+
+
+def _pictures(notebook: NotebookNode) -> list[NotebookNode]:
+    outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
+    return [output for output in outputs if "image/png" in output.get("data", {})]
 
 
 def execute(
-    notebook: NotebookNode, *, export: dict[str, Any] | None = None, on_cell: Callable[[], object] = tuple
-) -> None:
-    """Run a notebook in memory, in a fresh kernel of this Python and in an empty working folder."""
+    path: Path, *, export: dict[str, Any] | None = None, on_cell: Callable[[], object] = tuple
+) -> NotebookNode:
+    """The notebook as it is after a run in a fresh kernel of this Python. Its file does not change.
+
+    As in JupyterLab, it runs in its own folder. If `pictures` is not there, it gets the course's.
+    """
     from jupyter_client.kernelspec import KernelSpecManager
     from jupyter_client.manager import AsyncKernelManager
     from nbclient import NotebookClient
 
     # With no kernel folders to search, a user's own "python3" kernel cannot stand in for ours.
     kernel = AsyncKernelManager(kernel_name="python3", kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
-    client = NotebookClient(notebook, km=kernel, record_timing=False, store_widget_state=False)
+    client = NotebookClient(read_notebook(path), km=kernel, record_timing=False, store_widget_state=False)
     client.coalesce_streams = True  # or timing would decide where printed text is split
     client.on_cell_start = lambda **_: on_cell()
-    with tempfile.TemporaryDirectory() as folder:
-        if os.name == "posix":  # a private socket file, so that no port is open to other users
-            kernel.transport, kernel.ip = "ipc", str(Path(folder, "kernel"))
-        environment = {**os.environ, EXPORT_VARIABLE: json.dumps(export) if export else ""}
-        client.execute(cwd=folder, env=environment, cleanup_kc=True)
+    search_last = f"__import__('sys').path.append({str(_paths.NOTEBOOKS)!r})"  # PYTHONPATH would come first
+    client.extra_arguments = [f"--IPKernelApp.exec_lines={search_last}"]
+    with tempfile.TemporaryDirectory() as private:
+        if os.name == "posix":  # a socket file, so that no port is open to other users
+            kernel.transport, kernel.ip = "ipc", str(Path(private, "kernel"))
+        environment = {**os.environ, _paths.EXPORT_VARIABLE: json.dumps(export) if export else ""}
+        return client.execute(cwd=path.parent, env=environment, cleanup_kc=True)
 
 
 def reproduce(
@@ -76,11 +104,12 @@ def reproduce(
     formats: Sequence[str] = ("svg",),
     style: str = "slides",
     only: Collection[str] = (),
+    taken: Collection[str] = (),
     on_cell: Callable[[], object] = tuple,
 ) -> Outcome:
-    """Run one notebook, leaving its file as it is.
+    """Run one notebook, and put its figures, or `only` those named, in the folder `figures`.
 
-    If every check passes, put its figures, or `only` those named, in the folder `figures`.
+    Nothing is written if a check fails, or if another notebook has `taken` the name of a figure.
     """
     from nbclient.exceptions import CellExecutionError, DeadKernelError
 
@@ -88,9 +117,16 @@ def reproduce(
     with tempfile.TemporaryDirectory() as folder:
         export = {"folder": folder, "formats": list(formats), "style": style, "only": list(only)}
         try:
-            execute(read_notebook(path), export=export, on_cell=on_cell)
+            notebook = execute(path, export=export, on_cell=on_cell)
         except (CellExecutionError, DeadKernelError) as error:
-            return Outcome(path.stem, perf_counter() - start, 0, str(error))
-        figures.mkdir(parents=True, exist_ok=True)
-        drawn = {Path(shutil.copy(figure, figures)).stem for figure in Path(folder).iterdir()}
-    return Outcome(path.stem, perf_counter() - start, len(drawn), None)
+            return Outcome(perf_counter() - start, {}, failure=str(error))
+        shown = captions(notebook)
+        drawn = {name: caption for name, caption in shown.items() if name in (only or shown)}
+        if missing := set(only) - set(drawn):
+            return Outcome(perf_counter() - start, {}, failure=f"it no longer draws {min(missing)}")
+        if twice := set(taken) & set(drawn):
+            failure = f"another notebook has just drawn {min(twice)}; give each its own --out"
+            return Outcome(perf_counter() - start, {}, failure=failure)
+        for file in Path(folder).iterdir():
+            shutil.copy(file, figures)
+    return Outcome(perf_counter() - start, drawn, len(_pictures(notebook)) - len(shown))

@@ -1,6 +1,8 @@
 """The README.md that shows a folder of the course's figures."""
 
+from collections.abc import Mapping
 from pathlib import Path
+from urllib.parse import quote
 
 from . import course
 
@@ -10,27 +12,33 @@ _HEADER = (
 )
 
 
-def gallery(folder: Path) -> str:
-    """Markdown with each figure in the folder, its caption and its notebook."""
+def gallery(folder: Path, drawn: Mapping[Path, dict[str, str]]) -> str:
+    """Markdown with each figure in the folder, its caption and its notebook.
+
+    `drawn` has the captions of what each notebook has just drawn. Other figures are taken to be the course's.
+    """
+    stored = {path: course.captions(course.read_notebook(path)) for path in course.notebooks()}
+    drawn_by = {name: path for path, captions in drawn.items() for name in captions}
     parts = [_HEADER]
-    for notebook in course.notebooks():
+    for notebook in {**stored, **drawn}:
         link = f"../notebooks/{notebook.name}"
-        source = f"[{notebook.stem}]({link})" if (folder / link).exists() else notebook.stem
+        is_beside = (folder / link).resolve() == notebook.resolve()
+        source = f"[{notebook.stem}]({link})" if is_beside else notebook.stem
         entries = []
-        for name, caption in course.captions(notebook).items():
-            if files := [f"{name}.{kind}" for kind in FORMATS if (folder / f"{name}.{kind}").exists()]:
-                picture = (
-                    f"[{files[0]}]({files[0]})" if files[0].endswith("pdf") else f"![{name}]({files[0]})"
-                )
+        for name, caption in (stored.get(notebook, {}) | drawn.get(notebook, {})).items():
+            files = [f"{name}.{kind}" for kind in FORMATS if (folder / f"{name}.{kind}").exists()]
+            if files and drawn_by.get(name, notebook) == notebook:
+                url = quote(files[0])
+                picture = f"[{files[0]}]({url})" if url.endswith("pdf") else f"![{name}]({url})"
                 entries.append(f"{picture}\n\n`{name}`, from {source}. {caption}\n")
         if entries:
             parts += [f"## {notebook.stem.replace('_', ' ')}\n", *entries]
     return "\n".join(parts)
 
 
-def write_gallery(folder: Path) -> None:
+def write_gallery(folder: Path, drawn: Mapping[Path, dict[str, str]]) -> None:
     """Write the folder's README.md, unless it has one that somebody else wrote."""
-    page, text = folder / "README.md", gallery(folder)
+    page, text = folder / "README.md", gallery(folder, drawn)
     ours = not page.exists() or page.read_bytes().replace(b"\r", b"").startswith(_HEADER.encode())
     if ours and text != _HEADER:
         page.write_text(text, encoding="utf-8", newline="\n")

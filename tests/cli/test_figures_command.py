@@ -32,6 +32,7 @@ def stored(source, *names):
 @pytest.fixture
 def figures(tmp_path, monkeypatch):
     monkeypatch.setattr(_paths, "NOTEBOOKS", tmp_path)
+    monkeypatch.setattr(course, "CONTENTS", ("01_sound", "02_broken"))
     nbformat.write(stored(DRAW, "01_line", "01_other"), tmp_path / "01_sound.ipynb")
     nbformat.write(stored("assert False", "02_never"), tmp_path / "02_broken.ipynb")
     return lambda words, out="out": CliRunner().invoke(

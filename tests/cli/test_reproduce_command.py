@@ -1,8 +1,9 @@
+import ipywidgets
 import nbformat
 import pytest
 from typer.testing import CliRunner
 
-from nmfcore import _paths
+from nmfcore import _paths, plots
 from nmfcore.cli import app, course
 
 DRAW = "from nmfcore import plots\nplots.show(plots.subplots()[0], '{}', 'Empty axes.')"
@@ -11,6 +12,7 @@ DRAW = "from nmfcore import plots\nplots.show(plots.subplots()[0], '{}', 'Empty 
 @pytest.fixture
 def notebooks(tmp_path, monkeypatch):
     monkeypatch.setattr(_paths, "NOTEBOOKS", tmp_path)
+    monkeypatch.setattr(course, "CONTENTS", ("01_broken", "02_sound"))
     for name, check in [("01_broken", "assert 2 + 2 == 5"), ("02_sound", "assert 2 + 2 == 4")]:
         cells = [nbformat.v4.new_code_cell(source) for source in (DRAW.format(name), check)]
         nbformat.write(nbformat.v4.new_notebook(cells=cells), tmp_path / f"{name}.ipynb")
@@ -25,7 +27,7 @@ def test_a_failed_check_fails_the_run_and_writes_no_figure(notebooks):
     assert verdicts == [["01_broken", "FAILED"], ["02_sound", "passed"]]
     assert "assert 2 + 2 == 5" in result.stderr
     assert {path: path.read_bytes() for path in before} == before
-    (figure,) = (notebooks / "figures").iterdir()
+    (figure,) = (notebooks / "figures").glob("*.svg")
 
     first = figure.read_bytes()
     figure.unlink()
@@ -40,15 +42,10 @@ def test_an_unknown_notebook_lists_the_known_ones(notebooks):
 
 
 def test_a_control_redraws_its_picture_and_nothing_is_written(tmp_path, monkeypatch):
-    import IPython.display
-    import ipywidgets
-
-    from nmfcore import plots
-
     shown, images, Image = [], [], ipywidgets.Image
     monkeypatch.chdir(tmp_path)
-    monkeypatch.delenv(course.EXPORT_VARIABLE, raising=False)
-    monkeypatch.setattr(IPython.display, "display", lambda bundle, **_: shown.append(bundle))
+    monkeypatch.delenv(_paths.EXPORT_VARIABLE, raising=False)
+    monkeypatch.setattr(plots.display, "display", lambda bundle, **_: shown.append(bundle))
     monkeypatch.setattr(ipywidgets, "Image", lambda **options: images.append(Image(**options)) or images[0])
 
     def draw(n):
