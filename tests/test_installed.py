@@ -8,6 +8,7 @@ import subprocess
 import sys
 import sysconfig
 import urllib.request
+from importlib.metadata import distributions
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -29,7 +30,7 @@ def git_url(folder):
         pytest.skip("no git on PATH")
     git = ["git", f"--git-dir={folder / '.git'}", f"--work-tree={ROOT}", "-c", "commit.gpgsign=false"]
     identity = ["-c", "user.name=Test", "-c", "user.email=test@example.org"]
-    paths = ["pyproject.toml", "README.md", ".gitignore", "nmfcore", "data", "notebooks"]
+    paths = ["pyproject.toml", "README.md", "LICENSE", ".gitignore", "nmfcore", "data", "notebooks"]
     subprocess.run(["git", "init", "-q", folder], check=True)
     subprocess.run([*git, "add", *paths], cwd=ROOT, check=True)
     subprocess.run([*git, *identity, "commit", "-qm", "Snapshot"], cwd=ROOT, check=True)
@@ -67,13 +68,20 @@ def installed(request, tmp_path_factory):
 
 def test_the_package_has_the_course_and_cannot_be_written_to(installed, tmp_path):
     package = installed.site / "nmfcore"
-    for pattern in ("notebooks/*.ipynb", "data/*/*.csv", "data/**/*.npz"):
+    for pattern in ("notebooks/*.ipynb", "notebooks/pictures/*.py", "data/*/*.csv", "data/**/*.npz"):
         carried = sorted(path.name for path in package.glob(pattern))
         assert carried == sorted(path.name for path in ROOT.glob(pattern) if ".part" not in path.name) != []
     code = "from nmfcore._paths import NOTEBOOKS; print(NOTEBOOKS); (NOTEBOOKS / 'new').touch()"
     result = installed.run("-c", code, program=sys.executable, cwd=tmp_path)
     assert result.stdout.strip() == str(package / "notebooks")
     assert "PermissionError" in result.stderr
+
+
+def test_the_metadata_has_the_licence_and_the_terms_of_the_data(installed):
+    (package,) = distributions(name="nmfcore", path=[str(installed.site)])
+    assert package.metadata["License-Expression"] == "BSD-3-Clause"
+    for name in ("LICENSE", "data/README.md"):
+        assert package.read_text(f"licenses/{name}") == (ROOT / name).read_text(encoding="utf-8")
 
 
 def test_topics_runs_and_caches_its_kernels_at_home(installed, tmp_path):
@@ -86,7 +94,7 @@ def test_topics_runs_and_caches_its_kernels_at_home(installed, tmp_path):
 def test_reproduce_draws_into_the_current_folder(installed, tmp_path):
     result = installed.run("reproduce", QUICK, cwd=tmp_path)
     assert result.returncode == 0, result.stderr
-    expected = {f"{name}.svg" for name in course.captions(NOTEBOOKS / f"{QUICK}.ipynb")}
+    expected = {f"{name}.svg" for name in course.captions(course.read_notebook(NOTEBOOKS / f"{QUICK}.ipynb"))}
     assert {path.name for path in (tmp_path / "figures").iterdir()} == {"README.md", *expected}
 
 
@@ -101,3 +109,5 @@ def test_lab_serves_writable_copies_and_keeps_an_edited_one(installed, tmp_path,
     assert sorted(entry["name"] for entry in served) == [path.name for path in course.notebooks()]
     assert all(entry["writable"] for entry in served)
     assert edited.read_text() == "my notes"
+    code = "import pictures.triangle; open(pictures.triangle.__file__, 'a')"
+    assert installed.run("-c", code, program=sys.executable, cwd=tmp_path).returncode == 0

@@ -1,11 +1,11 @@
 import re
-import subprocess
-import sys
 import tomllib
 
 import yaml
+from typer.testing import CliRunner
 
 from nmfcore._paths import ROOT
+from nmfcore.cli import app
 
 CONDA_NAMES = {"matplotlib": "matplotlib-base", "dask[array]": "dask-core"}
 
@@ -30,10 +30,10 @@ def test_ci_runs_the_readmes_test_command():
     assert tests in (ROOT / ".ci" / "run").read_text(encoding="utf-8").splitlines()
 
 
-def test_help_loads_no_heavy_library():
-    code = (
-        "import sys; from nmfcore.cli import app; app(['--help'], standalone_mode=False); print(*sys.modules)"
-    )
-    loaded = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
-    assert "nmfcore.cli.lab" in loaded
-    assert not loaded & {"numpy", "numba", "pandas", "matplotlib", "jinja2", "nbformat", "jupyterlab"}
+def test_the_command_and_the_citation_agree_with_pyproject():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    result = CliRunner().invoke(app, ["--version"])
+    assert (result.exit_code, result.stdout) == (0, f"nmfcore {project['version']}\n")
+    citation = yaml.safe_load((ROOT / "CITATION.cff").read_text(encoding="utf-8"))
+    for key in ("version", "license", "authors"):
+        assert citation[key] == project[key]

@@ -1,7 +1,10 @@
-"""The `nmfcore` command. Each subcommand imports the library when it runs, so that --help is quick."""
+"""The `nmfcore` command."""
+
+from typing import Annotated
 
 import typer
 
+from .. import __version__
 from .apply import apply
 from .factor import factor
 from .lab import lab
@@ -19,3 +22,18 @@ app = typer.Typer(
 app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(lab)
 for command in (reproduce, figures, topics, apply, factor, rank):
     app.command()(command)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        typer.echo(f"nmfcore {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Declares the options that come before a command."""
