@@ -14,3 +14,6 @@ class Lazy:
 
     def __getattr__(self, attribute: str):
         return getattr(import_module(self._name), attribute)
+
+
+nmfcore = Lazy("nmfcore")  # or a peer's first call would pay for our imports

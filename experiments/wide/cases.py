@@ -8,9 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-import nmfcore
-
-from . import Lazy, rivals
+from . import Lazy, nmfcore, rivals
 from . import gensim_rivals as gensim
 from .inputs import Inputs
 from .measures import (
@@ -188,6 +186,7 @@ CASES = [
          "NumPy", lambda d: d.words[rivals.top_words(d.topics, 10)].tolist(), **VARIANT),
     Case("TopicModel.top_words, beside gensim", "topics", lambda d: d.model.top_words(),
          "gensim", lambda d: d.gensim_model.show_topics(-1, formatted=False)),
+    Case("TopicModel.anchor_names", "topics", lambda d: d.model.anchor_names(), **VARIANT),
     Case("TopicModel.describe", "topics", lambda d: d.model.describe(), **VARIANT),
     Case("coherence", "X", lambda d: scores.coherence(d.topics, d.X),
          "SciPy", lambda d: shared.yardstick.coherence(d.topics, d.X), value),

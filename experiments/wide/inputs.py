@@ -7,9 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-import nmfcore
-
-from . import Lazy, gensim_rivals, measures, rivals
+from . import Lazy, gensim_rivals, measures, nmfcore, rivals
 
 sp, pd, datasets = Lazy("scipy.sparse"), Lazy("pandas"), Lazy("sklearn.datasets")
 SEED = 2027

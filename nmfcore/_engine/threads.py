@@ -105,7 +105,3 @@ def serial_blas() -> Iterator[None]:
             _blas_holders -= 1
             if not _blas_holders:
                 _blas_limit.close()
-
-
-def pool() -> ThreadPoolExecutor:
-    return _pool(n_threads(), os.getpid())

@@ -56,12 +56,15 @@ def test_copies_and_near_copies_buy_no_topics_but_get_their_mixtures(seed, n_edi
     np.testing.assert_allclose(mixtures[-1000:], model.transform(copies), atol=1e-6)
 
 
-def test_a_short_post_sent_many_times_counts_as_a_few():
+@pytest.mark.parametrize(
+    ("words", "most"),
+    [([10, 500, 3000, 6000, 8000], 12), ([10, 500], 50), ([500], 30), ([500] * 9 + [10], 50)],
+)
+def test_a_short_post_sent_many_times_counts_as_a_few(words, most):
     counts = load_sotu().counts
-    post = np.zeros((1, counts.shape[1]), int)
-    post[0, np.argsort(counts.sum(axis=0))[[10, 500, 3000, 6000, 8000]]] = 1
-    kept = as_weighed(sp.vstack([counts, sp.csr_array(post.repeat(5000, axis=0))]))[-5000:]
-    assert FEW_COPIES <= np.count_nonzero(kept.sum(axis=1)) < 12
+    post = np.bincount(np.argsort(counts.sum(axis=0))[words], minlength=counts.shape[1])
+    kept = as_weighed(sp.vstack([counts, sp.csr_array([post])[[0] * 5000]]))[-5000:]
+    assert FEW_COPIES <= np.count_nonzero(kept.sum(axis=1)) < most
 
 
 @pytest.mark.parametrize(("V", "length"), [(6, 2), (6, 3), (10, 5), (10, 12), (40, 4), (30, 60), (300, 3)])
@@ -69,6 +72,11 @@ def test_documents_that_recur_by_chance_all_count(V, length):
     topics = np.kron(np.eye(2), np.random.default_rng(V).dirichlet(np.ones(V // 2)))
     counts = generate(topics, lda([0.02] * 2), 30_000, length, seed=length)
     assert as_weighed(counts).sum() > 0.999 * counts.sum()
+
+
+def test_where_every_document_has_many_copies_they_all_count():
+    counts = np.kron(np.eye(3), np.ones(5)).repeat([500, 300, 200], axis=0)
+    np.testing.assert_allclose(TopicModel("auto").fit(counts).shares_, [0.5, 0.3, 0.2], atol=0.01)
 
 
 def test_ordinary_text_is_all_but_untouched():

@@ -14,7 +14,7 @@ from ..._engine.arrays import Array, Flags, Floats, Indices
 from ..._engine.kernels import compiled
 from .._blocks import Block, Blocks, token_sizes
 
-FEW_COPIES = 3
+FEW_COPIES = 3  # times as many as the median document has
 # A document of more different words than this is known by samples of them, which most near-copies share.
 _SHORT, _N_SAMPLES, _SAMPLE_SIZE = 20, 3, 16
 
@@ -31,27 +31,28 @@ class _Survey(NamedTuple):
 def balanced(blocks: Blocks) -> Blocks:
     """The same blocks, with surplus copies emptied and the other documents rescaled."""
     spread, states = blocks.sweep(_survey, blocks.n_words)
-    all_lengths, all_sizes, fingerprints, divisors = zip(*blocks.fetch(states), strict=True)
-    lengths, sizes = np.concatenate(all_lengths), np.concatenate(all_sizes)
+    *parts, divisors = zip(*blocks.fetch(states), strict=True)
+    lengths, sizes, fingerprints = map(np.concatenate, parts)
     if not (filled := lengths > 0).any():
         return blocks
     if (sizes != 1).any():
-        token = float(np.quantile(sizes[filled], 0.5, method="lower"))
+        token = _lower_median(sizes[filled])
     else:  # in documents of a word or two, a common divisor could be chance
         token = np.gcd.reduce(divisors) if blocks.n_entries > 2 * filled.sum() else 1
 
-    earlier, n_copies = _copies(np.concatenate(fingerprints))
-    surplus = filled & (earlier >= FEW_COPIES)
-    longest = longest_allowed(lengths[~surplus] / token)
+    few = FEW_COPIES * _lower_median(np.unique(fingerprints[filled, 0], return_counts=True)[1])
+    earlier, n_copies = _copies(fingerprints)
+    surplus = filled & (earlier >= few)
+    longest = _longest_allowed(lengths[~surplus] / token)
     scales = 1 / np.maximum(token, lengths / longest)
     if not surplus.any() and (scales == 1).all():
         return blocks
     orders = np.column_stack([scales, earlier * surplus, n_copies])
-    ends = np.cumsum([len(part) for part in all_lengths])
-    return blocks.rewritten(_reweigh, spread, states=np.split(orders, ends[:-1]))
+    ends = np.cumsum([len(part) for part in parts[0]])
+    return blocks.rewritten(_reweigh, spread, few, states=np.split(orders, ends[:-1]))
 
 
-def longest_allowed(lengths: Floats) -> float:
+def _longest_allowed(lengths: Floats) -> float:
     """Three times what nine documents in ten stay under, or if that is more, a thousandth of the corpus."""
     if not len(lengths := lengths[lengths > 1]):
         return np.inf
@@ -59,6 +60,10 @@ def longest_allowed(lengths: Floats) -> float:
     while (share := np.minimum(lengths, longest).sum() / 1000) > 1.01 * longest:  # the corpus, once scaled
         longest = share
     return float(longest)
+
+
+def _lower_median(values: Array) -> float:
+    return float(np.quantile(values, 0.5, method="lower"))
 
 
 def _copies(fingerprints: Array) -> tuple[Indices, Indices]:
@@ -74,7 +79,7 @@ def _copies(fingerprints: Array) -> tuple[Indices, Indices]:
     return earlier, n_copies
 
 
-def _reweigh(block: Block, orders: Floats, spread: Floats) -> Block:
+def _reweigh(block: Block, orders: Floats, spread: Floats, few: float) -> Block:
     (scales, earlier, n_copies), n_entries = orders.T, np.diff(block.starts)
     counts = block.counts * np.repeat(scales.astype(np.float32), n_entries)
     kept: Flags = earlier == 0
@@ -82,7 +87,7 @@ def _reweigh(block: Block, orders: Floats, spread: Floats) -> Block:
         return block._replace(counts=counts)
     repeated = sp.csr_array((counts, block.words, block.starts), (len(kept), len(spread)))[~kept]
     by_chance = _copies_by_chance(repeated, n_copies[~kept], spread)
-    kept[~kept] = earlier[~kept] < FEW_COPIES + np.floor(by_chance + 3 * np.sqrt(by_chance))
+    kept[~kept] = earlier[~kept] < few + np.floor(by_chance + 3 * np.sqrt(by_chance))
     entries = np.repeat(kept, n_entries)
     return Block(np.r_[0, np.cumsum(n_entries * kept)], block.words[entries], counts[entries])
 
@@ -92,13 +97,16 @@ def _copies_by_chance(documents: sp.csr_array, n_copies: Floats, spread: Floats)
 
     No topic writes a document more often than its own word frequencies would. Given that its rarest word
     occurs, that chance rises by a factor of about e. The other documents with that word are the misses.
+    For one or two words this says nothing, but their copies are still fewer than all their words' misses.
     """
     h, firsts = documents.data.astype(float), documents.indptr[:-1]
     n = np.add.reduceat(h, firsts)
     log_chance = gammaln(n + 1) - xlogy(n, n) + np.add.reduceat(xlogy(h, h) - gammaln(h + 1), firsts)
     chance = np.exp(1 + log_chance)
-    misses = np.maximum(np.minimum.reduceat(spread[documents.indices], firsts) - n_copies, 0)
-    return np.where(chance < 1, misses * chance / np.maximum(1 - chance, 1e-9), np.inf)
+    misses = np.maximum(spread[documents.indices] - np.repeat(n_copies, np.diff(documents.indptr)), 0)
+    odds = chance / np.maximum(1 - chance, 1e-9)
+    fewest, all_misses = np.minimum.reduceat(misses, firsts), np.add.reduceat(misses, firsts)
+    return np.where(chance < 1, np.minimum(odds * fewest, all_misses), all_misses)
 
 
 def _survey(block: Block, _: None, V: int) -> tuple[Floats, _Survey]:
