@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from nmfcore import TopicModel, load_nyt_topics, load_sotu
 from nmfcore.topics.cooccurrence import CooccurrenceOperator
-from nmfcore.topics.generate import generate, lda
+from nmfcore.topics.generate import generate, lda, pure
 from nmfcore.topics.how_many import count_topics, describe_spectrum, noise_edge
 from nmfcore.topics.other_counts import best_predicting, embedded_hull
 from nmfcore.topics.streaming import DiskBlocks
@@ -15,6 +15,12 @@ from nmfcore.topics.streaming import DiskBlocks
 def corpus(K, seed=0, V=1500, alpha=0.1, per_topic=200, length=100):
     topics = np.random.default_rng(seed).dirichlet(np.full(V, 0.05), K)
     return generate(topics, lda(np.full(K, alpha)), per_topic * K, length, seed=seed)
+
+
+def unequal(sizes, seed, D=20_000, V=1000, length=80, alpha=0.1, sparsity=0.05):
+    K, shares = len(sizes), np.divide(sizes, np.sum(sizes))
+    topics = np.random.default_rng(seed).dirichlet(np.full(V, sparsity), K)
+    return generate(topics, lda(alpha * K * shares) if alpha else pure(shares), D, length, seed=seed)
 
 
 def count(counts, seed=0):
@@ -35,6 +41,38 @@ def test_documents_of_very_unequal_length():
     assert count(sp.vstack([corpus(8, per_topic=100, length=n) for n in (1, 3, 30, 300)])) == 8
 
 
+@pytest.mark.parametrize("sizes", [[90, 10], [80, 10, 10], [70] + [30 / 9] * 9, 1 / np.arange(1, 21)])
+@pytest.mark.parametrize(
+    "change", [{}, {"D": 3000}, {"D": 60_000}, {"V": 200}, {"V": 8000}, {"length": 12}, {"alpha": 0}], ids=str
+)
+def test_the_noise_of_small_topics_is_not_counted(sizes, change):
+    assert [count(unequal(sizes, seed, **change)) for seed in range(2)] == [len(sizes)] * 2
+
+
+@given(st.integers(0, 10**6), st.lists(st.sampled_from([1, 3, 10, 30]), min_size=1, max_size=6))
+def test_topics_of_any_sizes(seed, sizes):
+    assert count(unequal(sizes, seed, D=100 * sum(sizes) + 1000, V=400, length=50), seed) == len(sizes)
+
+
+@pytest.mark.parametrize("sizes", [[99, 1], [80, 10, 10]])
+def test_the_noise_ends_where_that_of_a_shuffled_corpus_does(sizes):
+    counts, rng = unequal(sizes, 0), np.random.default_rng(0)
+    tokens = rng.permutation(np.repeat(counts.indices, counts.data))
+    shuffled = sp.csr_array((np.ones(len(tokens)), (np.arange(len(tokens)) // 80, tokens)), counts.shape)
+    real, null = (count_topics(CooccurrenceOperator(H), rng)[1][:, 0] for H in (counts, shuffled))
+    assert real[len(sizes)] == pytest.approx(null[1], rel=0.12)
+
+
+def test_the_model_gets_the_small_topics_too():
+    model = TopicModel("auto").fit(unequal([80, 10, 10], 0))
+    np.testing.assert_allclose(model.shares_, [0.8, 0.1, 0.1], atol=0.02)
+
+
+def test_hundreds_of_topics_are_not_taken_for_real_text():
+    counts = unequal(1 / np.arange(1, 301), 0, D=50_000, V=3000, alpha=0.001, sparsity=0.01)
+    assert count(counts) == 300
+
+
 def test_topics_inside_the_noise_are_counted_from_the_trace():
     counts = generate(load_nyt_topics().topics[:70], lda(np.full(70, 0.1)), 14_000, 100)
     K, spectrum = count_topics(CooccurrenceOperator(counts), np.random.default_rng(0))
@@ -42,7 +80,7 @@ def test_topics_inside_the_noise_are_counted_from_the_trace():
     assert 63 <= K <= 77
 
 
-def test_the_spectrum_is_that_of_the_dense_matrix(planted):
+def test_with_even_noise_the_spectrum_is_that_of_the_dense_matrix(planted):
     H = planted(D=500, V=90).counts.astype(float)
     H[::3] //= 2
     weights = 1 / (H.sum(axis=1) - 1)
