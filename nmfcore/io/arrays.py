@@ -1,14 +1,16 @@
 """NumPy, SciPy, Matrix Market and MATLAB files. Nothing is unpickled, and no header is taken on trust."""
 
+import re
 from io import BytesIO
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
+import scipy.io
 import scipy.sparse as sp
 
 from .._engine.memory import require
-from .decode import kind_of, read_text
+from .decode import kind_of, read_bytes, read_text
 
 KINDS = (".npy", ".npz", ".mtx", ".mm", ".mat")
 
@@ -21,15 +23,30 @@ def require_sparse(n_rows: int, n_columns: int, n_entries: int) -> None:
         raise ValueError(f"{what} is past the limit of a billion rows or columns")
 
 
-def read_array(path: Path, variable: str | None = None) -> Any:
+def read_array(path: Path, variable: str | None, notes: list[str]) -> Any:
     """The matrix in a file of one of the KINDS, as an array or a CSR array."""
     kind = kind_of(path)
-    path.stat()  # a missing file is not a damaged one
-    try:
-        arrays = _load(path, kind)
-    except Exception as error:  # a damaged file can raise nearly any type
-        raise ValueError(f"not a readable {kind} file; it may be truncated or damaged ({error})") from error
-    matrix = _pick(arrays, variable)
+    data = _matrix_market(path) if kind in (".mtx", ".mm") else None
+    with (
+        BytesIO(data or read_bytes(path)) if data or path.suffix.lower() == ".gz" else path.open("rb") as file
+    ):
+        if file.read(10) == b"MATLAB 7.3":
+            raise ValueError("MATLAB 7.3 files are HDF5, which is not read; save it again with -v7")
+        file.seek(0)
+        try:
+            arrays = _load(file, kind)
+        except Exception as error:  # a damaged file can raise nearly any type
+            raise ValueError(
+                f"not a readable {kind} file; it may be truncated or damaged ({error})"
+            ) from error
+    name = _choose(arrays, variable)
+    matrix, what = arrays[name], repr(name) if name else "its array"
+    if matrix.dtype.kind not in "biuf":
+        raise ValueError(f"{what} holds {'complex numbers' if matrix.dtype.kind == 'c' else 'no numbers'}")
+    if matrix.ndim != 2:
+        raise ValueError(f"{what} has the shape {matrix.shape}; reshape it to two dimensions")
+    if name:
+        notes.append(f"read the variable {name!r}")
     if not sp.issparse(matrix):
         return matrix
     require_sparse(matrix.shape[0], matrix.shape[1], matrix.nnz)
@@ -40,32 +57,42 @@ def read_array(path: Path, variable: str | None = None) -> Any:
     return sp.csr_array(matrix)
 
 
-def _load(path: Path, kind: str) -> dict[str, Any]:
-    if kind in (".npy", ".npz"):
-        with path.open("rb") as file:
-            content = np.load(file, allow_pickle=False)
-            if isinstance(content, np.ndarray):
-                return {"": content}
-            return {"": sp.load_npz(path)} if {"format", "shape"} <= set(content) else dict(content)
-    import scipy.io
-
+def _load(file: BinaryIO, kind: str) -> dict[str, Any]:
     if kind == ".mat":
-        return scipy.io.loadmat(path)
-    # As "real", a file of integers may write them as 1.0.
-    banner, _, rest = read_text(path).strip().partition("\n")
-    data = f"{banner.replace(' integer', ' real')}\n{rest}\n".encode()
-    require_sparse(*scipy.io.mminfo(BytesIO(data))[:3])
-    return {"": scipy.io.mmread(BytesIO(data), spmatrix=False)}
+        return {name: array for name, array in scipy.io.loadmat(file).items() if not name.startswith("__")}
+    if kind in (".mtx", ".mm"):
+        require_sparse(*scipy.io.mminfo(BytesIO(data := file.read()))[:3])
+        return {"": scipy.io.mmread(BytesIO(data), spmatrix=False)}
+    content = np.load(file, allow_pickle=False)
+    if isinstance(content, np.ndarray):
+        return {"": content}
+    file.seek(0)
+    return {"": sp.load_npz(file)} if {"format", "shape"} <= set(content) else dict(content)
 
 
-def _pick(arrays: dict[str, Any], variable: str | None) -> Any:
-    found = {name: a for name, a in arrays.items() if np.ndim(a) == 2 and a.dtype.kind in "biuf"}
-    if not found:
-        raise ValueError("it holds no two-dimensional array of real numbers")
-    if variable in found:
-        return found[variable]
+def _matrix_market(path: Path) -> bytes:
+    """The file in the spelling that SciPy reads. It would take the 1.5 of 1.5D+02 or 1.5x, and no more."""
+    head, body = re.split(rb"(?m)^(?![ \t]*(?:%|$))|\Z", read_text(path).strip().encode(), maxsplit=1)
+    body = body.lower().replace(b"d", b"e") + b"\n"
+    if odd := body.replace(b"nan", b"").replace(b"inf", b"").translate(None, b"0123456789.e+- \t\n"):
+        raise ValueError(f"it has {odd[:4].decode(errors='replace')[0]!r} among its numbers")
+    if b" integer" in head.lower().partition(b"\n")[0] and b"." in body:
+        body = re.sub(rb"\.0*(?=\s)", b"", body)
+    if b"." in body or b"e" in body:
+        head = re.sub(rb"(?i) integer", b" real", head)
+    return head + body
+
+
+def _choose(arrays: dict[str, Any], variable: str | None) -> str:
+    if variable in arrays:
+        return variable
+    if not arrays:
+        raise ValueError("it holds no arrays")
     # MATLAB stores numbers and vectors as matrices too.
-    names = [name for name, array in found.items() if min(array.shape) > 1] or list(found)
-    if variable is not None or len(names) > 1:
-        raise ValueError(f"choose a matrix with --variable; it holds {', '.join(map(repr, found))}")
-    return found[names[0]]
+    large = [
+        name for name, a in arrays.items() if a.dtype.kind in "biufc" and sum(n > 1 for n in a.shape) > 1
+    ]
+    if variable is not None or len(large or arrays) > 1:
+        held = ", ".join(f"{name!r} {array.shape}" for name, array in arrays.items())
+        raise ValueError(f"choose a matrix with variable=; it holds {held}")
+    return next(iter(large or arrays))

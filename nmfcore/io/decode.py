@@ -3,14 +3,17 @@
 import gzip
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from io import BufferedReader, StringIO
 from pathlib import Path
 from zipfile import BadZipFile
 
-import charset_normalizer
+import chardet
 
-ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+from .._engine.memory import require
+
+_NOT_TEXT = "it is not text; if it is, name its encoding with encoding="
+_BYTES_PER_LINE = 150  # what a reader spends even on an empty one
 
 
 def kind_of(path: Path) -> str:
@@ -23,29 +26,72 @@ def open_bytes(path: Path) -> gzip.GzipFile | BufferedReader:
     return gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb")
 
 
-def best_decoding(data: bytes) -> charset_normalizer.CharsetMatch | None:
-    """`str` of the result is the text, and its `encoding` the codec's name."""
-    # Judged on how natural a long sample looks, garbled Windows-1252 can beat valid UTF-8. So we sample none.
-    return charset_normalizer.from_bytes(
-        data, cp_isolation=ENCODINGS, steps=1, chunk_size=0, threshold=100, preemptive_behaviour=False
-    ).best()
+def read_bytes(path: Path) -> bytes:
+    """All of a plain or gzipped file."""
+    if path.suffix.lower() != ".gz":
+        return path.read_bytes()
+    parts, limit = [], 10 + 200 * path.stat().st_size // 10**6  # in MB
+    with gzip.open(path) as file:
+        while part := file.read(10**6):
+            parts.append(part)
+            if len(parts) > limit:
+                raise ValueError("it unpacks to over 200 times its size; if that is right, unpack it first")
+    return b"".join(parts)
 
 
-def read_start(path: Path) -> tuple[str, str]:
-    """The first few lines, and their codec. Nothing if the cut splits a letter; files of counts have few."""
+def read_start(path: Path, n_bytes: int = 4096) -> tuple[str, str]:
+    """The first few lines, and a codec that is right at least for their digits."""
     with naming(path), open_bytes(path) as file:
-        match = best_decoding(file.read(4096))
-    return (StringIO(str(match), newline=None).read(), match.encoding) if match else ("", "")
+        data = file.read(n_bytes)
+    codec = (b"\0" in data and _detected(data)) or "utf-8-sig"
+    return StringIO(data.decode(codec, "replace"), newline=None).read(), codec
 
 
-def read_text(path: Path, encoding: str | None = None) -> str:
-    """The text of a plain or gzipped file, with every line ending as a line feed."""
-    with naming(path), open_bytes(path) as file:
-        if encoding:
-            text = file.read().decode(encoding)
-        elif (match := best_decoding(file.read())) is None or (text := str(match))[:1000].count("\0") > 2:
-            raise ValueError("it is not text in UTF-8, UTF-16 or Windows-1252")
-        return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+def read_text(path: Path, encoding: str | None = None, notes: list[str] | None = None) -> str:
+    """The text of a file, with every line ending as a line feed. A guessed encoding is added to `notes`."""
+    with naming(path):
+        data = read_bytes(path)
+        text = _decoded(data, encoding, [] if notes is None else notes).removeprefix("\ufeff")
+        if text.count("\0", 0, 1000) > 2:
+            raise ValueError(_NOT_TEXT)
+        text = text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+        if len(text) > 10**6:
+            require(_BYTES_PER_LINE * (n_lines := text.count("\n")), f"its {n_lines:,} lines")
+        return text
+
+
+def _decoded(data: bytes, encoding: str | None, notes: list[str]) -> str:
+    if data.find(b"\0", 0, 1000) < 0 and not (encoding and data.isascii()):
+        with suppress(UnicodeDecodeError):
+            return data.decode()
+    if not (codec := encoding or _detected(data)):
+        raise ValueError(_NOT_TEXT)
+    try:
+        text = data.decode(codec, "replace" if encoding else "strict")
+    except LookupError:
+        raise ValueError(f"encoding= must name an encoding, such as cp1251; got {encoding!r}") from None
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise ValueError(
+            f"line {line} is not {codec}, as the rest seems to be; "
+            f"use encoding={codec!r} to skip the stray bytes, or name another encoding"
+        ) from None
+    if not encoding and not codec.lower().startswith("utf"):
+        notes.append(f"the encoding was taken to be {codec}; if letters look wrong, give encoding=")
+    return text
+
+
+def _detected(data: bytes) -> str | None:
+    sample = data[: 10**5]
+    if b"\0" not in sample:  # only lines with other letters than ASCII tell
+        sample = b"\n".join(line for line in data.splitlines() if not line.isascii())
+        as_utf8 = sample.decode(errors="ignore")
+        n_stray = len(sample) - len(as_utf8.encode())
+        if n_stray <= len(as_utf8) - len(as_utf8.encode("ascii", "ignore")):
+            return "utf-8"  # a detector rules this out for one stray byte
+    guesses = chardet.detect_all(sample, ignore_threshold=True, prefer_superset=True)
+    close = [guess["encoding"] for guess in guesses if guess["confidence"] >= 0.8 * guesses[0]["confidence"]]
+    return "Windows-1252" if "Windows-1252" in close else close[0]  # by far the commonest
 
 
 @contextmanager

@@ -1,26 +1,25 @@
 """Matrices with their labels, in text tables, spreadsheets and array files."""
 
-import re
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 import scipy.sparse as sp
 
+from .._engine.arrays import Array
 from .arrays import KINDS, read_array
-from .decode import kind_of, naming, read_text
+from .decode import kind_of, naming
+from .layout import MISSING, TOTALS, arrange
 from .output import staged, write_table
-from .tables import SPREADSHEETS, Row, separator_of, sheet_rows, text_rows
+from .tables import Grid, read_grid
 
-_MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "?", "-"}
-_NUMBER = re.compile(r"[-+−]?[.,]?\d[\d.,]*([eE][-+]?\d{1,3}|/\d+)?")
-_TOTALS = re.compile(r"((grand )?total|sum)s?:?", re.IGNORECASE)
-_ASK_LABELS = "the first column could be IDs or data; say which with --labels or --no-labels"
-HEAD = 12  # rows that show how a table is laid out
+MAX_EXACT = 10**6  # entries
+_THOUSANDS = {".": ", '\xa0\u202f", ",": ". '\xa0\u202f"}  # what may group digits, for each decimal mark
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,25 +40,30 @@ def read_matrix(
     header: bool | None = None,
     labels: bool | None = None,
     variable: str | None = None,
+    sheet: str | None = None,
     encoding: str | None = None,
 ) -> Matrix:
     """Read a spreadsheet, .npy, .npz, .mtx or .mat file; any other name is a CSV, TSV or whitespace table.
 
     With `exact`, entries are Fractions (0.1 is 1/10, in binary files too) and none may be missing.
     `header` and `labels` say whether a table's first row and first column are names; by default they are
-    if they hold text. `variable` picks one of several matrices in a .npz or .mat file, or a sheet.
+    if they hold text. `variable` or `sheet` picks one of several matrices in a file. `encoding` is
+    that of a file that is not UTF-8; by default it is detected.
     """
-    path = Path(path).expanduser()
+    path, variable = Path(path).expanduser(), variable or sheet
+    notes: list[str] = []
     with naming(path):
         if path.stat().st_size == 0:
             raise ValueError("the file is empty")
         if kind_of(path) in KINDS:
-            array = read_array(path, variable)
-            return Matrix(_fractions(array) if exact else array.astype(float, copy=False), dtype=array.dtype)
-        if kind_of(path) in SPREADSHEETS:
-            rows = [row for row in sheet_rows(path, variable) if any(row[1])]
-            return _from_rows(rows, "\t", exact, header, labels)
-        return _from_text(read_text(path, encoding), exact, header, labels)
+            array = read_array(path, variable, notes)
+            values = _fractions(array) if exact else array.astype(float, copy=False)
+            return Matrix(values, notes=tuple(notes), dtype=array.dtype)
+        grid = read_grid(path, variable, encoding, notes, prose=False)
+        table = arrange(grid, header, labels, notes, prose=False)
+        values, rows = _without_totals(_values(table.body, exact, notes), table.labels, "row", notes)
+        values, columns = _without_totals(values.T, table.names, "column", notes)
+        return Matrix(np.ascontiguousarray(values.T), rows, columns, tuple(notes))
 
 
 def write_factors(folder: Path, A: Any, W: Any, of: Matrix, source: Path, numbered: bool = True) -> None:
@@ -79,7 +83,7 @@ def write_factors(folder: Path, A: Any, W: Any, of: Matrix, source: Path, number
 
 
 def _fractions(array: Any) -> Any:
-    if array.shape[0] * array.shape[1] > 10**6:
+    if array.shape[0] * array.shape[1] > MAX_EXACT:
         raise ValueError(f"exact reading is limited to a million entries; the shape is {array.shape}")
     array = array.toarray() if sp.issparse(array) else array
     if not np.isfinite(array).all():
@@ -87,148 +91,64 @@ def _fractions(array: Any) -> Any:
     return np.array([[Fraction(str(x)) for x in row] for row in array * 1], dtype=object)
 
 
-def _from_text(text: str, exact: bool, header: bool | None, labels: bool | None) -> Matrix:
-    lines = ["" if line[:2] in ("#", "# ") else line for line in text.rstrip("\n").split("\n")]
-    filled = list(islice(filter(str.strip, lines), 60)) or [""]
-    # If the lines disagree, one line's separator lets us say which is at fault.
-    delimiter = separator_of("\n".join(filled)) or separator_of(filled[(len(filled) - 1) // 2]) or " "
-    if sum(delimiter in line for line in filled) < len(filled) / 2:
-        delimiter = " "
-    if delimiter == " ":
-        lines = [line.strip().replace("\t", " ") for line in lines]
-    rows = (row for row in text_rows(lines, delimiter) if any(row[1]))
-    head = list(islice(rows, HEAD))
-    if len(head) == HEAD and not exact and any(map(str.strip, rest := lines[head[-1][0] :])):
-        with suppress(ValueError):
-            return _with_plain_rows(_from_rows(head, delimiter, False, header, labels), rest, delimiter)
-    return _from_rows(head + list(rows), delimiter, exact, header, labels)
-
-
-def _with_plain_rows(head: Matrix, lines: list[str], delimiter: str) -> Matrix:
-    """The usual case, at NumPy's speed: the rest of the table has a plain number in every cell."""
-    fields: list[Any] = [("label", object)] * bool(head.row_labels) + [
-        ("values", float, head.values.shape[1:])
-    ]
-    rest = np.loadtxt(lines, fields, None, delimiter.strip(" ") or None, quotechar='"', ndmin=1)
-    labels = head.row_labels and head.row_labels + [label.strip() for label in rest["label"]]
-    if (labels and _TOTALS.fullmatch(labels[-1])) or (delimiter == ";" and "." in "".join(lines)):
-        raise ValueError("it needs a closer look")
-    return Matrix(np.vstack([head.values, rest["values"]]), labels, head.column_labels)
-
-
-def _from_rows(
-    lines: list[Row], delimiter: str, exact: bool, header: bool | None, labels: bool | None
-) -> Matrix:
-    if not lines:
+def _values(body: Grid, exact: bool, notes: list[str]) -> Array:
+    """The numbers in the cells. One decimal mark must suit them all."""
+    if not body.places.size:
         raise ValueError("it holds no numbers")
-    lines = [(number, cells.copy()) for number, cells in lines]
-    width = len(lines[-1][1])
-    while len(lines) > 1 and _is_title(lines[0][1], lines[1][1], width):
-        del lines[0]
-    if len(lines) > 1 and len(lines[0][1]) == width - 1 and any(map(_is_text, lines[0][1])):
-        side = [cells[0] for _, cells in lines[1:]]
-        if labels or any(map(_is_text, side)) or _counts_up(side, 2):
-            lines[0][1].insert(0, "")  # R writes no cell above the row labels
-        elif labels is None and width > 2 and all(map(str.isdecimal, side)) and len(set(side)) == len(side):
-            raise ValueError(_ASK_LABELS)
-        else:
-            del lines[0]  # a title after all
-    for number, cells in lines:
-        if len(cells) != len(lines[0][1]):
-            raise ValueError(
-                f"line {number} has {len(cells)} cells, but line {lines[0][0]} has {len(lines[0][1])}"
-            )
-    if len(used := [j for j in range(width) if any(cells[j] for _, cells in lines)]) < width:
-        lines = [(number, cells[used[0] : used[-1] + 1]) for number, cells in lines]
+    written, shape = body.flat(), body.places.shape
+    if not exact and body.separator != ";":  # the usual case needs no closer look
+        with suppress(pa.ArrowInvalid):
+            return _floats(pc.if_else(pc.is_in(written, pa.array(["", "NA"])), None, written), shape)
+    missing = pc.is_in(pc.utf8_lower(written), pa.array(MISSING))
+    cells = pc.if_else(missing, None, pc.replace_substring(written, "−", "-"))
 
-    header, labels = _find_names([cells for _, cells in lines], header, labels)
-    gaps = np.diff([number for number, _ in lines[:3]]).tolist()
-    if labels and not header and len(lines[0][1]) == 2 and gaps[1:] == [1] and gaps[0] > 1:
-        raise ValueError(
-            f"line {lines[0][0]} could be a title or data; delete it, or the blank line below it"
-        )
-    body = [(number, cells[labels:]) for number, cells in lines[header:]]
-    if not body or not body[0][1]:
-        raise ValueError("it holds no numbers")
-    if labels and _TOTALS.fullmatch(lines[-1][1][0]):
-        raise ValueError(f"line {lines[-1][0]} holds totals; delete it, or rename it if it is data")
-    comma = _has_decimal_commas(body, delimiter)
-    return Matrix(
-        np.array([_parse_line(line, comma, exact) for line in body], dtype=object if exact else float),
-        [cells[0] for _, cells in lines[header:]] if labels else None,
-        lines[0][1][labels:] if header else None,
-    )
+    def refuse(faulty: pa.Array, fault: str) -> None:
+        if len(found := np.argwhere(np.reshape(faulty.fill_null(False), shape, order="F"))):
+            i, j = found[0]
+            raise ValueError(f"line {body.lines[i]}: {fault.format(repr(body.row(i)[j][:40]))}")
+
+    if exact:
+        refuse(missing, "an entry is missing")
+    misfits = {mark: pc.invert(pc.match_substring_regex(cells, _number(mark))) for mark in ".,"}
+    refuse(pc.and_(*misfits.values()), "{} is not a number")
+    mark = min(misfits, key=lambda mark: misfits[mark].true_count)
+    refuse(misfits[mark], "{} has another decimal mark than the other numbers")
+    if not any(misfit.true_count for misfit in misfits.values()):
+        doubt = pc.match_substring_regex(cells, "[.,]" if body.separator == ";" else ",")
+        refuse(doubt, "the mark in {} could set off decimals or thousands; save it with no thousands marks")
+    plain = pc.replace_substring_regex(cells, f"[{_THOUSANDS[mark]}]", "")
+    if mark == "," or not plain.equals(cells):
+        notes.append(f"{mark!r} marks decimals, and {_THOUSANDS[mark][0]!r} thousands")
+    plain = pc.replace_substring(plain, ",", ".")
+    if not exact and not pc.match_substring(plain, "/").true_count:
+        return _floats(plain, shape)
+    refuse(pc.match_substring_regex(plain, r"(?i)inf|\d{300}"), "{} is too large or too long")
+    values = np.array([Fraction(cell) if cell else np.nan for cell in plain.to_pylist()], object)
+    return values.astype(object if exact else float).reshape(shape, order="F")
 
 
-def _is_text(cell: str) -> bool:
-    return cell.lower() not in _MISSING and not _NUMBER.fullmatch(cell) and cell.lower() != "inf"
+def _number(mark: str) -> str:
+    whole = rf"\d+|[1-9]\d{{0,2}}([{_THOUSANDS[mark]}]\d{{3}})+"
+    return rf"(?i)^[-+]?((({whole})([{mark}]\d*)?|[{mark}]\d+)(e[-+]?\d{{1,3}})?|\d+/0*[1-9]\d*|inf)$"
 
 
-def _is_title(cells: list[str], below: list[str], width: int) -> bool:
-    """Text that is too short to be the header, or that stands above the header."""
-    filled = [cell for cell in cells if cell]
-    above_header = all(map(_is_text, below[1:] or below)) and len(below) >= width - 1
-    short = len(filled) == 1 < width - 1 or (len(cells) < width - 1 and all(map(_is_text, filled)))
-    return _is_text(filled[0]) and (short or above_header)
+def _floats(cells: pa.Array, shape: tuple[int, ...]) -> Array:
+    return np.array(cells.cast(pa.float64())).reshape(shape, order="F")
 
 
-def _find_names(rows: list[list[str]], header: bool | None, labels: bool | None) -> tuple[bool, bool]:
-    """Whether the first row and column are names. Numbers that may be years or IDs are not guessed at."""
-    corner, top, side = rows[0][0], rows[0][1:], [row[0] for row in rows[1:]]
-    text_side = sum(map(_is_text, side)) > len(side) / 2
-    if header is None:
-        header = sum(map(_is_text, top)) > len(top) / 2 or (_is_text(corner) and not text_side and not top)
-        header |= not corner and (text_side or bool(labels) or _counts_up(side, 3))
-        steps = np.diff([int(cell) for cell in top]) if all(map(str.isdecimal, top)) else np.zeros(1)
-        named = _is_text(corner) and len(top) > 1 and (all(steps > 0) or all(steps < 0))
-        whole = all(map(str.isdecimal, rows[-1]))
-        if not header and (named or (_counts_up(rows[0], 4) and not whole)):
-            raise ValueError("the first row could be names or data; say which with --header or --no-header")
-    if labels is None:
-        labels = text_side or (header and not corner) or (not header and _is_text(corner) and not side)
-        if header and not labels and _counts_up(side, 4):
-            raise ValueError(_ASK_LABELS)
-    return header, labels
-
-
-def _counts_up(cells: list[str], at_least: int) -> bool:
-    return len(cells) >= at_least and all(map(str.isdecimal, cells)) and all(np.diff([*map(int, cells)]) == 1)
-
-
-def _has_decimal_commas(body: list[Row], delimiter: str) -> bool:
-    """Refuses a table in which a comma or point may as well separate thousands."""
-    text = "\n".join("\n".join(cells) for _, cells in body)
-    mark = "." if delimiter == ";" else ","
-    if mark in text:
-        marked = [
-            (number, cell) for number, cells in body for cell in cells if mark in cell and not _is_text(cell)
-        ]
-        grouped = re.compile(rf"[1-9]\d{{0,2}}([{mark}]\d{{3}})+")
-        if marked and (("," in text and "." in text) or all(grouped.fullmatch(cell) for _, cell in marked)):
-            raise ValueError(
-                f"line {marked[0][0]}: {mark!r} in {marked[0][1]!r} could mark decimals or thousands; "
-                "save the numbers with commas between them, decimal points and no thousands separators"
-            )
-    return "," in text
-
-
-def _parse_line(line: Row, comma: bool, exact: bool) -> Any:
-    number, cells = line
-    cells = [cell.replace(",", ".") for cell in cells] if comma else cells
-    if not exact:
-        with suppress(ValueError):
-            return np.array(list(map(float, cells)))
-        with suppress(ValueError):  # failing this too, there is a fraction or a mistake
-            return np.array([np.nan if cell.lower() in _MISSING else float(cell) for cell in cells])
-    values: list[Any] = []
-    for cell, written in zip(cells, line[1], strict=True):
-        try:
-            if cell.lower() in _MISSING and not exact:
-                values.append(np.nan)
-            else:
-                value = Fraction(cell.replace("−", "-") if _NUMBER.fullmatch(cell) else "")
-                values.append(value if exact else float(value))
-        except (ValueError, ArithmeticError):
-            fault = "an entry is missing" if cell.lower() in _MISSING else f"{written!r} is not a number"
-            raise ValueError(f"line {number}: {fault}") from None
-    return values
+def _without_totals(values: Array, names: list[str] | None, kind: str, notes: list[str]) -> tuple[Array, Any]:
+    """Drop a row that is named like a total and adds up. A word such as "sum" that does not is data."""
+    for i, name in reversed(list(enumerate(names or []))):
+        if (
+            names
+            and len(names) > 1
+            and (TOTALS.fullmatch(name) or name == "All" or (not name and 1 < i == len(names) - 1))
+        ):
+            others, given = np.delete(values, i, axis=0), values[i].astype(float)
+            sums = np.nansum(others.astype(float), axis=0)
+            if np.allclose(sums, np.where(np.isnan(given), sums, given), rtol=0.01, atol=0):
+                notes.append(f"skipped the {kind} {name!r}, which holds totals")
+                values, names = others, names[:i] + names[i + 1 :]
+            elif TOTALS.fullmatch(name) and not name.islower():
+                raise ValueError(f"the {kind} {name!r} is not the others' totals; delete it, or rename it")
+    return values, names

@@ -4,20 +4,25 @@ The first number is the number of pairs in LDA-C, and a label in SVMlight. Neith
 """
 
 import re
-from io import BytesIO
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 import scipy.sparse as sp
 
+from .._engine.threads import thread_map
 from .arrays import require_sparse
 from .decode import kind_of, read_text
-from .integers import parse_integers
 
 LDA_C, SVMLIGHT = (".ldac", ".lda-c", ".lda_c", ".blei"), (".svmlight", ".svm", ".libsvm")
+_BATCH = 4096  # lines parsed at a time
+_NUMBER = r"[-+]?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d+)?"
 # Comments and empty documents, then a line of pairs, perhaps cut off.
-START = re.compile(r"(\s*(#.*|[-+]?\d+ *)\n)*\s*[-+]?[\d.]+([ \t]+(qid|\d+):[\d.]+)+[\d \t]*:?(#|\n|\Z)")
+START = re.compile(
+    rf"(\s*+(#.*|[-+.,\d]+ *)\n)*+\s*[-+.,\deE]+([ \t]+(qid|\d+):{_NUMBER})+[-+\deE \t]*:?(#|\n|\Z)"
+)
 
 
 def read_pairs(path: Path, n_words: int | None, zero_based: bool | None) -> tuple[sp.csr_array, Any]:
@@ -36,7 +41,7 @@ def read_pairs(path: Path, n_words: int | None, zero_based: bool | None) -> tupl
         if not zero_based and n_words is not None and most < n_words:
             raise ValueError(
                 f"its word numbers, {least} to {most:,}, fit a vocabulary of {n_words:,} whether they "
-                "count from 0 or from 1; say which with --zero-based or --one-based"
+                "count from 0 or from 1; say which with zero_based=True or zero_based=False"
             )
     first = 0 if zero_based else 1
     if least < first:
@@ -50,20 +55,30 @@ def read_pairs(path: Path, n_words: int | None, zero_based: bool | None) -> tupl
 
 def _parse(text: str) -> tuple[Any, ...]:
     """Each line's first number, and the pairs as the three arrays of a CSR matrix."""
+    text = re.sub(r"#.*|[ \t]qid:\d+", "", text) if "#" in text or "qid" in text else text
     if ":" not in text:
         raise ValueError("it has no word:count pairs")
-    if parsed := parse_integers(text, ":"):
-        numbers, starts = parsed
-        pairs = np.delete(numbers, starts[:-1])
-        if (np.diff(starts) % 2).all() and len(pairs) == 2 * text.count(":"):
-            rows = (starts - np.arange(len(starts), dtype=np.int32)) // 2
-            return numbers[starts[:-1]], rows, pairs[::2], pairs[1::2].copy()
-    from sklearn.datasets import load_svmlight_file
-
-    try:  # weights, comments and query numbers, or a fault
-        matrix, firsts = load_svmlight_file(BytesIO(text.encode()), zero_based=True)
-    except (ValueError, OverflowError) as error:
+    lines = pc.ascii_trim_whitespace(pa.array(text.split("\n"), pa.large_string()))
+    good = pc.match_substring_regex(lines, rf"^({_NUMBER}(\s+\d{{1,10}}:{_NUMBER})*)?$")
+    if (bad := pc.index(good, False).as_py()) >= 0:
+        if re.match(r"\d+(,\d+)+(\s|$)|\d+:", lines[bad].as_py()):
+            raise ValueError(f"line {bad + 1} has several labels or none; multilabel SVMlight is not read")
         raise ValueError(
-            f"a line is not a number and then word:count pairs; the file may be truncated ({error})"
-        ) from error
-    return firsts, matrix.indptr, matrix.indices, matrix.data
+            f"line {bad + 1} is not a number and then word:count pairs; the file may be truncated"
+        )
+    lines = lines.filter(pc.not_equal(lines, ""))
+
+    def parse(first: int) -> tuple[Any, ...]:
+        fields = pc.ascii_split_whitespace(pc.replace_substring(lines[first : first + _BATCH], ":", " "))
+        numbers, starts = np.asarray(fields.values.cast(pa.float64())), np.asarray(fields.offsets)
+        return numbers[starts[:-1]], np.diff(starts) // 2, np.delete(numbers, starts[:-1])
+
+    parts = zip(*thread_map(parse, range(0, len(lines), _BATCH)), strict=True)
+    firsts, lengths, pairs = map(np.concatenate, parts)
+    return tuple(map(_whole_if_so, [firsts, np.r_[0, lengths.cumsum()], pairs[::2], pairs[1::2]]))
+
+
+def _whole_if_so(numbers: Any) -> Any:
+    if np.abs(numbers).max(initial=0) < 2**31 and np.array_equal(whole := numbers.astype(np.int32), numbers):
+        return whole
+    return numbers.copy()

@@ -1,108 +1,173 @@
 """Documents as one column of a CSV, TSV, JSON or Excel table, whose other columns are metadata."""
 
-import csv
 import json
+import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
-from statistics import median_low
+from typing import Any
 
 import pandas as pd
 
-from .decode import kind_of, read_text
-from .tables import JSON, SPREADSHEETS, Row, separator_of, sheet_rows, text_rows
+from .._engine.memory import require
+from .decode import kind_of, read_start, read_text
+from .layout import TOTALS, arrange, is_text
+from .tables import SPREADSHEETS, read_grid
 
-_PLAIN_NUMBER = r"(-?(0|[1-9]\d{0,14})(\.\d+)?)?"  # but not a code such as 007
+JSON = (".jsonl", ".ndjson", ".json")
+KINDS = (".csv", ".tsv", ".tab", *JSON, *SPREADSHEETS)
+MAX_KEYS = 100  # if JSON records have more between them, the rare ones are left out
+_JSON_START, _NOT_BLANK = re.compile(r'[\s\[]*\{\s*"[^"]*"\s*:'), re.compile(r"\S")
+Columns = dict[str, list[Any]]
+
+
+def looks_like_table(start: str) -> bool:
+    """For a file whose name does not tell: JSON, a header with "text" in it, or as many tabs on each line."""
+    lines = [line for line in start.split("\n")[:-1] if line.strip()] or [""]
+    n_tabs, n_lines = Counter(line.lstrip("\t ").rstrip(" ").count("\t") for line in lines).most_common(1)[0]
+    tabbed = n_tabs > 0 and n_lines > max(1, 0.8 * len(lines)) and any("\t" in line.strip() for line in lines)
+    header = " " not in lines[0] and {"text"} < set(re.split("[\t,;|]", lines[0].lower().replace('"', "")))
+    return tabbed or header or bool(_JSON_START.match(start))
 
 
 def read_records(
-    path: Path, column: str | None, sheet: str | None, header: bool | None
+    path: Path,
+    column: str | None,
+    sheet: str | None,
+    header: bool | None,
+    encoding: str | None,
+    notes: list[str],
 ) -> tuple[list[str], pd.DataFrame]:
     """The text of each row, and the other columns."""
-    if kind_of(path) in JSON:
-        table = _json_table(read_text(path))
+    if kind_of(path) in JSON or (kind_of(path) not in KINDS and _JSON_START.match(read_start(path)[0])):
+        columns = _json_columns(read_text(path, encoding, notes), column, notes)
     else:
-        rows = sheet_rows(path, sheet) if kind_of(path) in SPREADSHEETS else _delimited(path)
-        table = _table(rows, header is not False)
-    if table.empty:
+        grid = read_grid(path, sheet, encoding, notes, prose=True)
+        if header is None and column in grid.row(0):
+            header = True
+        table = arrange(grid, header, False, notes, prose=True)
+        body, columns = table.body, {}
+        if len(body.lines) > 1 and _is_totals(last := body.row(-1)):
+            notes.append(f"skipped line {body.lines[-1]}, which holds totals: {' '.join(last)[:60]!r}")
+            body = body[:-1, :]
+        for j, cells in enumerate(body.columns()):
+            if (name := table.names[j] if table.names else "") or any(cells):
+                columns[name if name and name not in columns else f"column {j + 1}"] = cells
+    if not any(columns.values()):
         raise ValueError("the table has no documents")
     if column is None:
-        column = _text_column(table)
-        if header is None and (len(column.split()) > 4 or any(map(str.isdecimal, table.columns))):
-            raise ValueError("the first row could be names or data; say which with --header or --no-header")
-    elif column not in table:
-        raise ValueError(f"it has no column {column!r}, only {', '.join(map(repr, table.columns[:20]))}")
-    texts = table.pop(column).astype(object).fillna("").tolist()
-    return [" ".join(map(str, text)) if isinstance(text, list) else str(text) for text in texts], table
+        column = _text_column(columns)
+    elif column not in columns:
+        raise ValueError(f"it has no column {column!r}, only {', '.join(map(repr, list(columns)[:20]))}")
+    notes.append(f"the text is in the column {column!r}")
+    texts = list(map(_as_text, columns.pop(column)))
+    return texts, pd.DataFrame({name: _typed(cells) for name, cells in columns.items()}, range(len(texts)))
 
 
-def _json_table(text: str) -> pd.DataFrame:
-    if text.lstrip().startswith("["):
-        text, lines = "", [text]
-    else:
-        lines = text.split("\n")
-    records = []
-    for number, line in enumerate(lines):
-        try:
-            value = json.loads(line, strict=False) if line.strip() else []
-        except json.JSONDecodeError as error:
-            raise ValueError(
-                f"line {number + error.lineno} is not JSON, or the file is truncated ({error.msg})"
-            ) from error
-        records += value if isinstance(value, list) else [value]
-    return pd.json_normalize([record if isinstance(record, dict) else {"text": record} for record in records])
+def _is_totals(cells: list[str]) -> bool:
+    words = list(filter(is_text, cells))
+    return len(cells) > 1 and len(words) == 1 and bool(TOTALS.fullmatch(words[0]))
 
 
-def _delimited(path: Path) -> list[Row]:
-    text = read_text(path)
-    separator = separator_of(text) or ("," if kind_of(path) == ".csv" else "\t")
-    try:
-        return list(text_rows(text.split("\n"), separator, strict=True))
-    except ValueError:
-        if separator != "\t":
-            raise
-        return list(text_rows(text.split("\n"), separator, quoting=csv.QUOTE_NONE))  # TSV need not quote
+def _as_text(cell: Any) -> str:
+    return " ".join(map(str, cell)) if isinstance(cell, list) else str(cell)
 
 
-def _table(rows: list[Row], header: bool) -> pd.DataFrame:
-    """The table starts at the first row that reaches as far right as most do; a title does not."""
-    rows = [row for row in rows if any(row[1]) or row[1] == [""]]
-    reaches = [max((j + 1 for j, cell in enumerate(cells) if cell), default=0) for _, cells in rows[:100]]
-    if not any(reaches):
-        raise ValueError("the file is empty")
-    usual = median_low(filter(None, reaches))
-    rows = rows[next(i for i, reach in enumerate(reaches) if reach >= usual) :]
-    top, names = rows[0]
-    rows = [row for row in rows[header:] if any(row[1]) or len(names) == 1]
-    for number, cells in rows:
-        if len(cells) < len(names) or any(cells[len(names) :]):
-            raise ValueError(f"line {number} has {len(cells)} cells, but line {top} has {len(names)}")
-
-    table = {}
-    for j, name in enumerate(names):
-        values = pd.Series([cells[j] for _, cells in rows], dtype=str)
-        if (values != "").any() or (header and name):
-            name = name if header and name and name not in table else f"column {j + 1}"
-            plain = (
-                values[:100].str.fullmatch(_PLAIN_NUMBER).all() and values.str.fullmatch(_PLAIN_NUMBER).all()
-            )
-            numbers = pd.to_numeric(values) if plain else values
-            table[name] = numbers.convert_dtypes() if numbers.hasnans else numbers
-    return pd.DataFrame(table)
+def _typed(cells: list[Any]) -> pd.Series:
+    """Numbers, if they would be written back as they came; 007 and 1.10 are codes."""
+    with suppress(ValueError, TypeError):
+        numbers = [(float if "." in cell else int)(cell) if cell else None for cell in cells]
+        if any(cells) and cells == ["" if number is None else str(number) for number in numbers]:
+            kinds = {type(number) for number in numbers}
+            if kinds == {int, type(None)} and max(abs(number or 0) for number in numbers) < 2**63:
+                return pd.Series(numbers, dtype="Int64")
+            return pd.Series(numbers, dtype=object if int in kinds and len(kinds) > 1 else None)
+    return pd.Series(cells, dtype=object)
 
 
-def _text_column(table: pd.DataFrame) -> str:
+def _text_column(columns: Columns) -> str:
     """The column called "text", or the one with far the most prose; codes and links have no spaces."""
-    if named := [name for name in table if name.lower() == "text"]:
+    if named := [name for name in columns if name.lower() == "text"]:
         return named[0]
-    sample = table[:: 1 + len(table) // 1000]
-    prose = {
-        name: sum(len(cell) for cell in map(str, sample[name].dropna()) if " " in cell or not cell.isascii())
-        for name in table
-    }
-    if not any(prose.values()):
+    prose = {}
+    for name, cells in columns.items():
+        sample = map(_as_text, cells[:: 1 + len(cells) // 1000])
+        prose[name] = sum(len(cell) for cell in sample if " " in cell or not cell.isascii())
+    if not (most := max(prose.values())):
         raise ValueError(
-            "no column holds text; name one with --column, or factorize numbers with `nmfcore factor`"
+            "no column holds text; name one with column=, or read a table of numbers as a matrix"
         )
-    likely = [name for name in table if prose[name] > max(prose.values()) / 2]
-    if len(likely) > 1:
-        raise ValueError(f"choose the text with --column: {', '.join(map(repr, likely[:20]))}")
+    if len(likely := [name for name in columns if prose[name] > most / 2]) > 1:
+        raise ValueError(f"choose the text with column=: {', '.join(map(repr, likely[:20]))}")
     return likely[0]
+
+
+def _json_columns(text: str, column: str | None, notes: list[str]) -> Columns:
+    try:
+        values = list(_json_values(text))
+        values = _unwrapped(values[0], notes) if len(values) == 1 else values
+        if any(isinstance(value, list) for value in values):
+            raise ValueError("its records are arrays; each must be an object, or a string")
+        records = [
+            dict(_flat(value)) if isinstance(value, dict) else {"text": value or ""} for value in values
+        ]
+    except json.JSONDecodeError as error:
+        raise ValueError(
+            f"line {error.lineno} is not JSON, or the file is truncated ({error.msg})"
+        ) from error
+    except RecursionError:
+        raise ValueError("its JSON is nested hundreds of levels deep") from None
+    uses = Counter(key for record in records for key in record)
+    keys = [
+        key
+        for key, n in uses.items()
+        if len(uses) <= MAX_KEYS or n * MAX_KEYS > len(records) or key in (column, "text")
+    ]
+    if len(keys) < len(uses):
+        notes.append(f"left out {len(uses) - len(keys):,} keys that at most 1 in {MAX_KEYS} records have")
+    return {key: [record.get(key, "") for record in records] for key in keys}
+
+
+def _json_values(text: str) -> Iterator[Any]:
+    """One after another, however they are set on lines. Numbers stay as written."""
+    decoder, end = (
+        json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=lambda _: "", strict=False),
+        0,
+    )
+    while start := _NOT_BLANK.search(text, end):
+        value, end = decoder.raw_decode(text, start.start())
+        yield value
+
+
+def _unwrapped(value: Any, notes: list[str]) -> list[Any]:
+    """The records in a file's only value: an array, an object around one, or a table as pandas writes it."""
+    if not isinstance(value, dict):
+        return value if isinstance(value, list) else [value]
+    if {"columns", "data"} <= value.keys():
+        return [dict(zip(value["columns"], row, strict=True)) for row in value["data"]]
+    if isinstance(value.get("text"), str):
+        return [value]
+    parts = {key: part for key, part in value.items() if part and isinstance(part, list | dict)}
+    arrays = [key for key, part in parts.items() if isinstance(part, list) and isinstance(part[0], dict)]
+    if len(arrays) > 1:
+        raise ValueError(f"it holds several arrays of records ({', '.join(map(repr, arrays))}); keep one")
+    if arrays or (len(parts) == 1 and isinstance(*parts.values(), dict) and len(value) > 1):
+        notes.append(f"read the records under {(key := (arrays or list(parts))[0])!r}")
+        return _unwrapped(parts[key], notes)
+    if len(parts) < len(value) or not value:
+        by_id = not parts and all(re.search(r"\d", key) for key in value)
+        return [{"id": key, "text": text} for key, text in value.items()] if by_id else [value]
+    first = next(iter(parts.values()))
+    if isinstance(first, list) or "text" in value or all(map(str.isdecimal, first)):  # its keys name columns
+        require(8 * len(parts) * sum(map(len, parts.values())), "its table")
+        return pd.DataFrame(value, dtype=object).fillna("").to_dict("records")
+    return [{"key": key, **part} if isinstance(part, dict) else part for key, part in parts.items()]
+
+
+def _flat(record: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for key, value in record.items():
+        if isinstance(value, dict):
+            yield from _flat(value, f"{prefix}{key}.")
+        else:
+            yield f"{prefix}{key}", "" if value is None else value

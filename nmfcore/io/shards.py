@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from ..corpus import Corpus
 from ..topics.streaming import shard_blocks
@@ -36,14 +37,13 @@ class Shards:
         encoding: str | None = None,
     ) -> None:
         self.folder, self.zero_based = Path(folder).expanduser().resolve(), zero_based
-        self.encoding = encoding
         self.paths = count_files(visible_files(self.folder)) if self.folder.is_dir() else []
         if not self.paths:
             raise ValueError(f"{folder}: it is not a folder with files of counts")
-        self.words = read_vocabulary(vocabulary)
+        self.words = read_vocabulary(vocabulary, encoding)
         if self.words is None:
             for file in (file for file in visible_files(self.folder) if "vocab" in file.name.lower()):
-                if (words := read_vocabulary(file)) != (self.words or words):
+                if (words := read_vocabulary(file, encoding)) != (self.words or words):
                     raise ValueError(
                         f"{folder}: its vocabularies differ; name one file of counts, not the folder"
                     )
@@ -57,8 +57,6 @@ class Shards:
         return len(self.paths)
 
     def __iter__(self) -> Iterator[Corpus]:
-        import pandas as pd
-
         for path in self.paths:
             part = with_words(path, self.words, self.zero_based)
             names = pd.DataFrame({"file": [path.relative_to(self.folder).as_posix()] * part.counts.shape[0]})

@@ -55,7 +55,7 @@ def test_uci_files_as_people_save_them(tmp_path, data, name):
     [
         ("a.txt", UCI[:-6].encode(), "promises 4 entries, but the file has 3"),
         ("a.txt", UCI[:-3].encode(), "entry '4 3', the count"),
-        ("a.txt", UCI[:6].encode(), "promises 4 entries, but the file has 0"),
+        ("docword.txt", UCI[:6].encode(), "promises 4 entries, but the file has 0"),
         ("a.txt", UCI.replace("4 3 5", "5 3 5").encode(), "document must be a whole number from 1 to 4"),
         ("a.txt", UCI.replace("1 1 2", "1 0 2").encode(), "word must be"),
         ("a.txt", UCI.replace("300", "-3").encode(), "count must be"),

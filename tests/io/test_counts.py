@@ -11,7 +11,6 @@ from sklearn.datasets import dump_svmlight_file
 
 from nmfcore import read_corpus
 from nmfcore.io import uci
-from nmfcore.io.integers import parse_integers
 
 COUNTS = [[2, 0, 1], [0, 300, 0], [0, 0, 0], [0, 0, 5]]
 WORDS = ["ant", "bee", "cat"]
@@ -50,7 +49,7 @@ def test_each_format_gives_the_same_counts(tmp_path, name, text, encoding):
         ("a.dat", LDA_C[:-2], "truncated"),
         ("a.ldac", LDA_C.replace("2:5", "7:5"), "vocabulary has 3 words, but the counts have 8"),
         ("a.ldac", LDA_C.replace("300", "-3"), ">= 0"),
-        ("a.svm", "1 1:4\n1 2:3\n", "--zero-based or --one-based"),
+        ("a.svm", "1 1:4\n1 2:3\n", "zero_based=True or zero_based=False"),
         ("a.svm", "", "no word:count pairs"),
         ("a.mtx", MARKET[:-6], "truncated"),
         ("a.mtx", MARKET.replace("4 3 4", "4 3 4000000000000"), "would need 48,000.0 GB"),
@@ -91,17 +90,45 @@ def test_uci_in_small_pieces_and_any_order(tmp_path_factory, M, shuffled):
     assert counts.nnz == np.count_nonzero(M)
 
 
-@given(st.text("019.+- \n", max_size=14))
-def test_the_parser_agrees_with_python_or_declines(text):
-    if parsed := parse_integers(text):
-        numbers, starts = parsed
-        lines = [line.tolist() for line in np.split(numbers, starts[1:])[:-1]]
-        assert lines == [list(map(float, line.split())) for line in text.split("\n") if line.strip()]
-
-
 def test_counts_are_pruned_only_on_request(tmp_path):
     sp.save_npz(tmp_path / "a.npz", sp.csr_array(COUNTS))
     assert read_corpus(tmp_path, ["the", "bee", "cat"]).counts.shape == (4, 3)
     assert read_corpus(tmp_path, ["the", "bee", "cat"], stop_words="english").vocabulary.tolist() == WORDS[1:]
     assert read_corpus(tmp_path, WORDS, max_words=1).counts.toarray().tolist() == [[1], [0], [0], [5]]
     assert read_corpus(tmp_path, WORDS, max_share=0.5).vocabulary.tolist() == WORDS[:2]
+
+
+def test_svmlight_weights_are_counts_under_any_name(tmp_path):
+    (tmp_path / "a.txt").write_text("1 qid:3 2:1e-05 0:2.5 # first\n-1 1:3\n")
+    assert read_corpus(tmp_path / "a.txt").counts.toarray().tolist() == [[2.5, 0, 1e-5], [0, 3, 0]]
+
+
+@pytest.mark.parametrize("name", ["a.svm", "a.txt"])
+def test_multilabel_svmlight_is_named_as_such(tmp_path, name):
+    (tmp_path / name).write_text("1,2 1:3\n2 2:1\n")
+    with pytest.raises(ValueError, match="multilabel"):
+        read_corpus(tmp_path / name)
+
+
+def test_one_of_several_arrays_can_be_chosen(tmp_path):
+    np.savez(tmp_path / "a.npz", train=COUNTS, test=np.eye(3))
+    with pytest.raises(ValueError, match="variable="):
+        read_corpus(tmp_path / "a.npz")
+    assert read_corpus(tmp_path / "a.npz", variable="train").counts.toarray().tolist() == COUNTS
+
+
+def test_a_stray_file_of_counts_does_not_hide_a_folder_of_texts(tmp_path):
+    for i in range(30):
+        (tmp_path / f"{i}.txt").write_text("ant bee")
+    sp.save_npz(tmp_path / "stray.npz", sp.csr_array(COUNTS))
+    with pytest.raises(ValueError, match=r"stray\.npz.*among 30 other files"):
+        read_corpus(tmp_path)
+
+
+def test_a_linked_folder_is_read_once(tmp_path):
+    for folder in "here", "there":
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / "a.txt").write_text("ant bee")
+    (tmp_path / "here" / "link").symlink_to(tmp_path / "there")
+    (tmp_path / "there" / "back").symlink_to(tmp_path / "here")
+    assert read_corpus(tmp_path / "here").metadata.file.tolist() == ["a.txt", "link/a.txt"]

@@ -1,3 +1,4 @@
+import gzip
 from fractions import Fraction
 
 import numpy as np
@@ -57,7 +58,7 @@ def test_a_title_one_cell_short_is_not_a_header(tmp_path):
     assert read(tmp_path, "Intake\n7,2\n3,4\n").values.tolist() == [[7, 2], [3, 4]]
     assert read(tmp_path, "My table\n0.5 2 1\n3 4 1\n").values.shape == (2, 3)
     assert read(tmp_path, "a b\n1 2 1\n2 4 1\n").row_labels == ["1", "2"]
-    with pytest.raises(ValueError, match="--labels"):
+    with pytest.raises(ValueError, match="labels=True"):
         read(tmp_path, "a b\n7 2 1\n3 4 1\n")
 
 
@@ -73,9 +74,9 @@ def test_exact_values(tmp_path):
 
 def test_numbers_as_names_need_a_word_from_the_user(tmp_path):
     years, ids = "land,2019,2020\nx,5,1\ny,2,2\n", "id,a\n1,5\n2,7\n3,1\n4,1\n"
-    with pytest.raises(ValueError, match="--header"):
+    with pytest.raises(ValueError, match="header=True"):
         read(tmp_path, years)
-    with pytest.raises(ValueError, match="--labels"):
+    with pytest.raises(ValueError, match="labels=True"):
         read(tmp_path, ids)
     assert read(tmp_path, years, header=True).column_labels == ["2019", "2020"]
     assert read(tmp_path, years, header=False).values.shape == (3, 2)
@@ -92,7 +93,7 @@ def test_numbers_as_names_need_a_word_from_the_user(tmp_path):
         ("1,x,3\n4,5,6\n", "line 1: 'x' is not a number"),
         ("1,2\n1/0,3\n", "'1/0' is not a number"),
         ("1,200\t3\n4\t5\n", "decimals or thousands"),
-        (",a,b\nx,1,2\ny,3,4\nTotal,4,6\n", "totals"),
+        (",a,b\nx,1,2\ny,3,4\nTotal,4,9\n", "totals"),
     ],
 )
 def test_a_fault_names_the_file_and_the_cause(tmp_path, text, cause):
@@ -122,7 +123,7 @@ def test_array_files_whole_and_truncated(tmp_path, name):
 
 def test_several_matrices_need_a_name_and_pickles_are_refused(tmp_path):
     np.savez(tmp_path / "m.npz", X=np.eye(2), Y=np.eye(3))
-    with pytest.raises(ValueError, match="'X', 'Y'"):
+    with pytest.raises(ValueError, match=r"variable=.*'X'.*'Y'"):
         read_matrix(tmp_path / "m.npz")
     assert read_matrix(tmp_path / "m.npz", variable="Y").values.shape == (3, 3)
     np.save(tmp_path / "m.npy", np.array([[Fraction(1)]]))
@@ -154,7 +155,9 @@ def test_a_long_table_from_pandas_comes_back(tmp_path, options, gap):
     assert (matrix.row_labels, matrix.column_labels) == (list(table.index), list("xyz"))
 
 
-@pytest.mark.parametrize(("end", "cause"), [("b,1", "line 31 has 2 cells"), ("Total,30,60", "totals")])
+@pytest.mark.parametrize(
+    ("end", "cause"), [("b,1", "line 31 has 2 cells"), ("Total,30,60", "totals"), ("b,1,$2", "line 31")]
+)
 def test_a_fault_far_down_is_found(tmp_path, end, cause):
     with pytest.raises(ValueError, match=cause):
         read(tmp_path, "a,1,1\n" * 30 + end)
@@ -176,5 +179,47 @@ def test_a_spreadsheet_with_a_title_and_a_gap(tmp_path):
 
 def test_a_title_that_ends_in_a_year_is_not_taken_for_a_row(tmp_path):
     (path := tmp_path / "intake.csv").write_text("Intake, 2020\n\nrice,2.25\noats,7\nrye,1\n")
-    with pytest.raises(ValueError, match="line 1 could be a title"):
+    with pytest.raises(ValueError, match="line 1 could be names or data"):
+        read_matrix(path)
+
+
+@pytest.mark.parametrize("other", [np.ones((1, 5)), np.ones((3, 4), np.uint8)])
+def test_a_cube_is_not_passed_over_for_what_lies_beside_it(tmp_path, other):
+    scipy.io.savemat(tmp_path / "m.mat", {"cube": np.ones((3, 4, 5)), "other": other})
+    with pytest.raises(ValueError, match=r"'cube'.*\(3, 4, 5\)"):
+        read_matrix(tmp_path / "m.mat")
+    assert read_matrix(tmp_path / "m.mat", variable="other").notes == ("read the variable 'other'",)
+
+
+def test_array_files_that_are_not_read_say_why(tmp_path):
+    scipy.io.savemat(tmp_path / "m.mat", {"Z": np.eye(2) * 1j, "r": 2})
+    with pytest.raises(ValueError, match="'Z' holds complex numbers"):
+        read_matrix(tmp_path / "m.mat")
+    (tmp_path / "m.mat").write_bytes(b"MATLAB 7.3 MAT-file".ljust(124) + b"\0\2IM")
+    with pytest.raises(ValueError, match="save it again with -v7"):
+        read_matrix(tmp_path / "m.mat")
+
+
+def test_a_gzipped_array_keeps_its_values_and_type(tmp_path):
+    with gzip.open(tmp_path / "m.npy.gz", "wb") as file:
+        np.save(file, np.eye(2, dtype=np.float32))
+    matrix = read_matrix(tmp_path / "m.npy.gz")
+    assert (matrix.values.tolist(), matrix.dtype) == ([[1, 0], [0, 1]], np.float32)
+
+
+@pytest.mark.parametrize(
+    ("field", "written", "value"),
+    [
+        ("integer", "9007199254740993", 2**53 + 1),
+        ("integer", "9007199254740993.0", 2**53 + 1),
+        ("integer", "3e2", 300),
+        ("real", "1.5D+02", 150),
+    ],
+)
+def test_matrix_market_numbers_are_read_whole(tmp_path, field, written, value):
+    path, head = tmp_path / "m.mtx", f"%%MatrixMarket matrix coordinate {field} general\n% d.\n1 1 1\n"
+    path.write_text(f"{head}1 1 {written}\n")
+    assert read_matrix(path, exact=True).values.tolist() == [[value]]
+    path.write_text(f"{head}1 1 1,5\n")
+    with pytest.raises(ValueError, match="',' among its numbers"):
         read_matrix(path)

@@ -35,11 +35,13 @@ def test_the_text_column_is_found_and_the_others_are_kept(tmp_path, name):
         ("a.csv", 'id,text\n1,cat dog\n2,"cat, d', "line 3: .*truncated"),
         ("a.csv", "id,text,year\n1,cat dog,1\n2,cat dog,1\n3,ca", "line 4 has 2 cells, but line 1 has 3"),
         ("a.csv", "id,text\n1,cat dog\n2,cat, dog\n3,cat\n", "line 3 has 3 cells"),
-        ("a.csv", "pro,con\ncat dog,dog cat\n", "--column: 'pro', 'con'"),
-        ("a.csv", "1,cat dog\n2,dog cat\n", "--no-header"),
+        ("a.csv", "pro,con\ncat dog,dog cat\n", "column=: 'pro', 'con'"),
+        ("a.csv", "cat dog,a\ndog cat,b\n", "header=False"),
         ("a.csv", "id,text\na,\nb,\n", "no words"),
         ("a.csv", "a,b\n1,2\n", "no column holds text"),
         ("a.jsonl", '{"text": "cat"}\n{"text": "ca', "line 2 .*truncated"),
+        ("a.csv", "5\n4\n3\n", "no column holds text"),
+        ("a.jsonl", '["cat", "dog"]\n["ant"]', "records are arrays"),
         ("a.xlsx", "PK", "not a readable spreadsheet"),
     ],
 )
@@ -55,7 +57,7 @@ def test_options_settle_what_the_reader_asks(tmp_path):
             book, sheet_name="pets", header=False, index=False
         )
         TABLE.to_excel(book, sheet_name="tea")
-    with pytest.raises(ValueError, match="--sheet; it has 'pets', 'tea'"):
+    with pytest.raises(ValueError, match="sheet=; it has 'pets', 'tea'"):
         read_corpus(tmp_path / "a.xlsx")
     corpus = read_corpus(tmp_path / "a.xlsx", sheet="pets", header=False, column="column 2")
     assert (corpus.vocabulary.tolist(), corpus.counts.shape) == (["ant", "bee"], (2, 2))
