@@ -187,9 +187,9 @@ def _has_header(top: Cells, below: list[Cells], labels: bool | None, prose: bool
     if not corner:
         doubt = all(top[1:]) and (all(map(all, below)) or (ordered and len(values) > 2))
     elif labelled:
-        doubt = ordered or apart or _USUAL_NAME.fullmatch(corner) or any(map(is_text, top[1:]))
+        doubt = any([ordered, apart, _USUAL_NAME.fullmatch(corner), *map(is_text, top[1:])])
     else:
-        doubt = ordered and apart and len(values) > 2
+        doubt = all([ordered, apart, len(values) > 2])
     return None if doubt or years else False
 
 

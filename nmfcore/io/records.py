@@ -152,9 +152,9 @@ def _unwrapped(value: Any, notes: list[str]) -> list[Any]:
     arrays = [key for key, part in parts.items() if isinstance(part, list) and isinstance(part[0], dict)]
     if len(arrays) > 1:
         raise ValueError(f"it holds several arrays of records ({', '.join(map(repr, arrays))}); keep one")
-    if arrays or (len(parts) == 1 and isinstance(*parts.values(), dict) and len(value) > 1):
-        notes.append(f"read the records under {(key := (arrays or list(parts))[0])!r}")
-        return _unwrapped(parts[key], notes)
+    if arrays:
+        notes.append(f"read the records under {arrays[0]!r}")
+        return list(parts[arrays[0]])
     if len(parts) < len(value) or not value:
         by_id = not parts and all(re.search(r"\d", key) for key in value)
         return [{"id": key, "text": text} for key, text in value.items()] if by_id else [value]
