@@ -4,14 +4,13 @@ The four models differ only in the law of the mixtures. Topics and documents are
 """
 
 from collections.abc import Callable, Iterator
-from typing import Any
 
 import numpy as np
 import scipy.sparse as sp
-from numba.cpython.unsafe.numbers import trailing_zeros
 from numpy.typing import ArrayLike
 
 from .._engine.arrays import Array
+from .._engine.bits import lowest_bit, random_bits
 from .._engine.kernels import compiled
 from .._engine.memory import require
 from .._engine.threads import thread_map
@@ -148,15 +147,6 @@ def _alias_tables(p: Array) -> Array:
 
 
 @compiled()
-def random_bits(counter: int) -> Any:
-    """64 random bits for each value of a counter (SplitMix64), far cheaper than a call to a generator."""
-    z = np.uint64(counter) * np.uint64(0x9E3779B97F4A7C15)
-    z = (z ^ (z >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
-    z = (z ^ (z >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return z ^ (z >> np.uint64(31))
-
-
-@compiled()
 def _pick(tables: Array, row: int, counter: int) -> int:
     bits, half = random_bits(counter), np.uint64(32)
     slot = (bits >> half) * np.uint64(tables.shape[1]) >> half
@@ -182,7 +172,7 @@ def _draw(mixtures: Array, topics: Array, length: int, counter: int, words: Arra
         for group in range(len(present)):  # reading the set bits sorts the words
             bits, present[group] = present[group], 0
             while bits:
-                word = 64 * group + trailing_zeros(bits)
+                word = 64 * group + lowest_bit(bits)
                 words[size], counts[size], tally[word] = word, tally[word], 0
                 size, bits = size + 1, bits & (bits - 1)
         starts[d + 1] = size

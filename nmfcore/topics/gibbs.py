@@ -6,27 +6,17 @@ from itertools import count, islice
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba import njit
 from scipy.special import digamma, gammaln
 
+from .._engine import lanes
 from .._engine.arrays import Array
+from .._engine.bits import random_bits
 from .._engine.kernels import compiled
-from .._engine.lanes import (
-    LANES,
-    count_up_to,
-    cumulative,
-    fill,
-    last_lane,
-    load,
-    padded,
-    prefetch,
-    store,
-    zeros,
-)
+from .._engine.lanes import LANES, count_up_to, cumulative, fill, last_lane, load, prefetch, store
 from .._engine.memory import require
 from ._blocks import Block, Blocks, as_counts
+from ._blocks.memory import as_block
 from .em import TopicFit, check_settings, starting_topics
-from .generate import random_bits
 from .scores import fold_in
 
 _EXACT_UP_TO = 400_000  # tokens
@@ -102,13 +92,13 @@ def gibbs_chain(
     require(12 * n_tokens + 20 * int(K) * (D + V), f"sampling {K:,} topics for {n_tokens:,} tokens")
     blocks, rng = Blocks(counts), np.random.default_rng(seed)
     if n_tokens <= _EXACT_UP_TO:
-        blocks.blocks = [Block(counts.indptr.astype(np.int64), counts.indices.astype(np.int32), counts.data)]
+        blocks.blocks = [as_block(counts)]
 
     A = np.ones((V, K)) if topics is None else starting_topics(topics, K, V)
     theta = np.ones((D, K)) if topics is None else fold_in(A.T, counts)
     cuts = np.cumsum([len(block.starts) - 1 for block in blocks.blocks[:-1]], dtype=int)
-    beginnings = [(padded(part), int(rng.integers(2**62))) for part in np.split(theta, cuts)]
-    word_counts, states = blocks.sweep(_assign, padded(A), K, states=beginnings)
+    beginnings = [(lanes.padded(part), int(rng.integers(2**62))) for part in np.split(theta, cuts)]
+    word_counts, states = blocks.sweep(_assign, lanes.padded(A), K, states=beginnings)
     alpha = np.broadcast_to(alpha, K).astype(float)
     for sweep in count(1):
         state = GibbsState(word_counts[:, :K], alpha, beta, states)
@@ -123,8 +113,8 @@ def gibbs_chain(
 def _assign(block: Block, beginning: tuple[Array, int], A: Array, K: int) -> tuple[Array, _Tokens]:
     (theta, counter), repeats = beginning, block.counts.astype(np.int64)
     starts, words = np.r_[0, repeats.cumsum()][block.starts], block.words.repeat(repeats)
-    tokens = _Tokens(starts, words, np.empty_like(words), zeros(len(theta), K), counter)
-    word_counts = zeros(len(A), K)
+    tokens = _Tokens(starts, words, np.empty_like(words), lanes.zeros(len(theta), K), counter)
+    word_counts = lanes.zeros(len(A), K)
     _first_draws(*tokens, theta, A, K, word_counts, *_work(K))
     return word_counts, tokens
 
@@ -132,16 +122,18 @@ def _assign(block: Block, beginning: tuple[Array, int], A: Array, K: int) -> tup
 def _resample(
     _: Block, old: _Tokens, shared: Array, sizes: Array, alpha: Array, beta: float
 ) -> tuple[Array, _Tokens]:
-    new = _Tokens(*old[:2], old.topics.copy(), padded(old.document_counts), old.counter + len(old.words))
-    own, K = padded(shared), len(alpha)
-    _sweep(*new, own, sizes + len(own) * beta, alpha, float(beta), zeros(1, K), *_work(K))
+    new = _Tokens(
+        *old[:2], old.topics.copy(), lanes.padded(old.document_counts), old.counter + len(old.words)
+    )
+    own, K = lanes.padded(shared), len(alpha)
+    _sweep(*new, own, sizes + len(own) * beta, alpha, float(beta), lanes.zeros(1, K), *_work(K))
     own -= shared
     return own, new
 
 
 def _work(K: int) -> tuple[Array, Array]:
     """Room for running sums and targets, and a row with a 1 at K, in which every unit vector is a slice."""
-    return zeros(-(-K // LANES) + 1, LANES), padded(np.eye(1, 2 * K + 2 * LANES, K))
+    return lanes.zeros(-(-K // LANES) + 1, LANES), lanes.padded(np.eye(1, 2 * K + 2 * LANES, K))
 
 
 def _minka(counts: Array, alpha: Array) -> Array:
@@ -204,7 +196,7 @@ def _sweep(
                     pull[0, topic] = (document_counts[d, topic] + alpha[topic]) / sizes[topic]
 
 
-@njit(inline="always")
+@compiled(inline="always")
 def _draw(
     pull: Array, d: int, A: Array, word: int, beta: float, counter: int,
     sums: Array, unit: Array, first: int, own: float,
