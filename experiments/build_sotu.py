@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 import scipy.sparse as sp
 
+from nmfcore.io.embedded import SOTU_TOKENIZER
 from nmfcore.io.text import count_words
 
 PASSAGE_WORDS = 150
@@ -38,7 +39,7 @@ def main() -> None:
         for text in passages(address.text)
     ]
     table = pd.DataFrame(rows, columns=["year", "president", "text"])
-    corpus = count_words(table.pop("text"))
+    corpus = count_words(table.pop("text"), tokenizer=SOTU_TOKENIZER)
     assert corpus.counts.max() < 256
 
     folder = Path(__file__).parents[1] / "data" / "sotu"

@@ -9,6 +9,9 @@ from numpy.typing import NDArray
 from .._engine.arrays import Floats
 from .._paths import DATA
 from ..corpus import Corpus, Tokenizer
+from .corpora import read_corpus
+
+SOTU_TOKENIZER = Tokenizer(version=1).suited_to([])  # new text must be cut as the embedded counts were
 
 
 def load_sotu() -> Corpus:
@@ -16,10 +19,8 @@ def load_sotu() -> Corpus:
 
     `metadata` has each passage's year and president. The texts are the American Presidency Project's.
     """
-    from .corpora import read_corpus
-
     corpus = read_corpus(DATA / "sotu" / "counts.npz")
-    return replace(corpus, metadata=pd.read_csv(DATA / "sotu" / "passages.csv"), tokenizer=Tokenizer())
+    return replace(corpus, metadata=pd.read_csv(DATA / "sotu" / "passages.csv"), tokenizer=SOTU_TOKENIZER)
 
 
 def load_results(name: str) -> pd.DataFrame:

@@ -1,98 +1,103 @@
-"""Texts cut at spaces and punctuation, so that the tokenizer need look at each distinct piece only once."""
+"""Texts cut at spaces by Arrow, so that the tokenizer need look at each distinct piece only once."""
 
+import string
+from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import count
-from typing import Any
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 import scipy.sparse as sp
+from numpy.typing import ArrayLike
 
-from .._engine.kernels import compiled
 from .._engine.threads import thread_map
+from ..corpus import Tokenizer
 
-BATCH = 2**21  # bytes counted at a time
-# What each byte of UTF-8 becomes; 0 ends a piece.
-AT_SPACES = bytes(33) + bytes(range(33, 256))
-AT_PUNCTUATION = bytes(byte * (byte > 127 or chr(byte).isalnum()) for byte in range(256)).lower()
-
-
-def count_pieces(texts: Iterable[str], table: bytes) -> tuple[sp.csr_array, list[str]]:
-    """How often each text has each piece, and the pieces."""
-
-    def count_batch(batch: list[bytes]) -> tuple[Any, ...]:
-        data = np.frombuffer(b" ".join([*batch, b""]).translate(table), np.uint8)
-        ends = np.cumsum([len(text) + 1 for text in batch], dtype=np.int64)
-        columns, counts, latest = np.empty((3, len(data) // 2 + 1), np.int32)
-        hashes, spelled = np.empty(len(latest), np.uint64), np.empty_like(data)
-        starts = np.zeros(len(batch) + 1, np.int32)
-        for room in len(data) // 16, len(data):  # prose repeats itself, and a small table stays in the cache
-            slots = np.zeros(2 ** room.bit_length(), np.int32)
-            if (size := _count(data, ends, slots, hashes, latest, spelled, counts, columns, starts)) >= 0:
-                break
-        return counts[: starts[-1]].copy(), columns[: starts[-1]], starts, spelled[:size].tobytes().decode()
-
-    numbers: dict[str, int] = defaultdict(count().__next__)
-    parts = []
-    for counts, columns, starts, spelled in thread_map(count_batch, _batches(texts)):
-        overall = np.fromiter(map(numbers.__getitem__, spelled.split("\0")[:-1]), np.int32)
-        parts.append((counts, overall[columns], starts))
-    matrices = [sp.csr_array(part, (len(part[2]) - 1, len(numbers))) for part in parts]
-    return sp.vstack(matrices, format="csr"), list(numbers)
+BATCH = 2**21  # bytes cut at a time
+# What each byte of UTF-8 becomes before the cut.
+_AT_SPACES = b" " * 33 + bytes(range(33, 256))
+_AT_PUNCTUATION = bytes(byte if byte > 127 or chr(byte).isalnum() else 32 for byte in range(256))
 
 
-def _batches(texts: Iterable[str]) -> Iterator[list[bytes]]:
+class Pieces:
+    """The `distinct` pieces of some texts, and `batches` that list each text's pieces by number."""
+
+    def __init__(self, texts: Iterable[str], tokenizer: Tokenizer) -> None:
+        table = _AT_SPACES
+        if tokenizer.is_built_in:
+            table = (_AT_PUNCTUATION if tokenizer.version == 1 else _AT_SPACES).lower()
+        encoded = (tokenizer.without_markup(text).encode(errors="replace").translate(table) for text in texts)
+        cuts = list(thread_map(_cut, _batches(encoded)))
+        overall = pa.concat_arrays([pieces.dictionary for _, pieces in cuts]).dictionary_encode()
+        self.distinct, self.batches, first = overall.dictionary, [], 0
+        while cuts:
+            starts, pieces = cuts.pop(0)
+            numbers = overall.indices[first:].take(pieces.indices)
+            self.batches.append(pa.ListArray.from_arrays(starts, numbers))
+            first += len(pieces.dictionary)
+
+    def sample(self) -> list[str]:
+        """At most 2,000 distinct pieces, evenly spread."""
+        filled = self.distinct.filter(pc.not_equal(self.distinct, ""))
+        return filled[:: 1 + len(filled) // 2000].to_pylist()
+
+    def count_words(self, tokenizer: Tokenizer) -> tuple[sp.csr_array, list[str]]:
+        """How often each text has each word, and the words."""
+        if tokenizer.is_built_in:
+            trimmed = pc.ascii_trim(self.distinct, string.punctuation).dictionary_encode()
+            spellings, words = _spell_out(trimmed.dictionary, tokenizer)
+            spellings = spellings[trimmed.indices.to_numpy()]
+        else:
+            spellings, words = tally(tokenizer.words_in(self.distinct.to_pylist()))
+
+        def count_batch(batch: pa.ListArray) -> sp.csr_array:
+            return _ones(batch.values, batch.offsets, len(self.distinct)) @ spellings
+
+        return sp.vstack(list(thread_map(count_batch, self.batches)), format="csr"), words
+
+
+def _spell_out(pieces: pa.Array, tokenizer: Tokenizer) -> tuple[sp.csr_array, list[str]]:
+    """`tally` for a built-in tokenizer, which need not see plain words, or pieces with no letters."""
+    plain = pc.match_substring_regex(pieces, "^[a-z]{2,}(-[a-z]{2,})*('s)?$")
+    other = pc.and_not(pc.match_substring_regex(pieces, "[^ -@]"), plain)
+    spelled = pc.if_else(plain, pc.replace_substring(pieces, "'s", ""), None)
+    # Each piece becomes its words with hyphens between them, as a plain piece already is.
+    rest = ["-".join(words) or None for words in tokenizer.words_in(pieces.filter(other).to_pylist())]
+    lists = pc.split_pattern(pc.replace_with_mask(spelled, other, pa.array(rest, pieces.type)), "-")
+    words = lists.values.dictionary_encode()
+    return _ones(words.indices, lists.offsets, len(words.dictionary)), words.dictionary.to_pylist()
+
+
+def tally(lists: Iterable[list[str]]) -> tuple[sp.csr_array, list[str]]:
+    """A row of counts for each list of words, and the words."""
+    columns: dict[str, int] = defaultdict(count().__next__)
+    numbers, starts = array("i"), [0]
+    for words in lists:
+        numbers.extend(map(columns.__getitem__, words))
+        starts.append(len(numbers))
+    counts = _ones(numbers, starts, len(columns))
+    counts.sum_duplicates()
+    return counts, list(columns)
+
+
+def _ones(columns: ArrayLike, starts: ArrayLike, width: int) -> sp.csr_array:
+    columns, starts = np.asarray(columns), np.asarray(starts, np.int32)
+    return sp.csr_array((np.ones_like(columns), columns, starts), (len(starts) - 1, width))
+
+
+def _batches(texts: Iterable[bytes]) -> Iterator[list[bytes]]:
     batch, size = [], 0
     for text in texts:
-        batch.append(text.encode(errors="replace"))
-        if (size := size + len(batch[-1])) > BATCH:
+        batch.append(text)
+        if (size := size + len(text) + 1) > BATCH:
             yield batch
             batch, size = [], 0
     yield batch
 
 
-@compiled()
-def _count(
-    data: Any,
-    ends: Any,
-    slots: Any,
-    hashes: Any,
-    latest: Any,
-    spelled: Any,
-    counts: Any,
-    columns: Any,
-    starts: Any,
-) -> int:
-    """Fill a CSR matrix, and spell out the distinct pieces; returns their length, or -1 if out of room.
-
-    A piece is known by its 64-bit FNV hash. `slots` is a hash table of piece numbers plus 1, and `latest`
-    holds each piece's last entry plus 1.
-    """
-    i = n_entries = n_pieces = size = 0
-    for d in range(len(ends)):
-        while i < ends[d]:
-            first, code = i, np.uint64(0xCBF29CE484222325)
-            while data[i]:
-                code = (code ^ np.uint64(data[i])) * np.uint64(0x100000001B3)
-                i += 1
-            i += 1
-            if i == first + 1:
-                continue
-            slot = np.int64(code ^ (code >> np.uint64(32))) & (len(slots) - 1)
-            while slots[slot] and hashes[slots[slot] - 1] != code:
-                slot = (slot + 1) & (len(slots) - 1)
-            if not slots[slot]:
-                if 2 * n_pieces + 2 > len(slots):
-                    return -1
-                hashes[n_pieces], slots[slot], latest[n_pieces] = code, n_pieces + 1, 0
-                n_pieces += 1
-                for j in range(first, i):
-                    spelled[size] = data[j]
-                    size += 1
-            piece = slots[slot] - 1
-            if latest[piece] <= starts[d]:
-                columns[n_entries], counts[n_entries], latest[piece] = piece, 0, n_entries + 1
-                n_entries += 1
-            counts[latest[piece] - 1] += 1
-        starts[d + 1] = n_entries
-    return size
+def _cut(texts: list[bytes]) -> tuple[pa.Int32Array, pa.DictionaryArray]:
+    """Where each text's pieces start, and the pieces."""
+    pieces = pc.ascii_split_whitespace(pa.array(texts, pa.large_binary()).view(pa.large_string()))
+    return pieces.offsets, pieces.values.dictionary_encode()

@@ -54,6 +54,12 @@ def read_records(
         for j, cells in enumerate(body.columns()):
             if (name := table.names[j] if table.names else "") or any(cells):
                 columns[name if name and name not in columns else f"column {j + 1}"] = cells
+    texts = pop_texts(columns, column, notes)
+    return texts, pd.DataFrame({name: _typed(cells) for name, cells in columns.items()}, range(len(texts)))
+
+
+def pop_texts(columns: Columns, column: str | None, notes: list[str]) -> list[str]:
+    """Take the column of text out of a table: the one named, or else the one that is plainly it."""
     if not any(columns.values()):
         raise ValueError("the table has no documents")
     if column is None:
@@ -61,8 +67,7 @@ def read_records(
     elif column not in columns:
         raise ValueError(f"it has no column {column!r}, only {', '.join(map(repr, list(columns)[:20]))}")
     notes.append(f"the text is in the column {column!r}")
-    texts = list(map(_as_text, columns.pop(column)))
-    return texts, pd.DataFrame({name: _typed(cells) for name, cells in columns.items()}, range(len(texts)))
+    return list(map(_as_text, columns.pop(column)))
 
 
 def _is_totals(cells: list[str]) -> bool:

@@ -1,7 +1,19 @@
 """Words that carry grammar rather than a subject."""
 
+import os
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import numpy as np
+
+from ..corpus import Corpus
+from .decode import read_text
+
+StopWords = str | Path | Iterable[str | Path]
+
 # English is the Glasgow Information Retrieval Group's list, as in scikit-learn, without its content words
-# ("bill", "fire", "interest"), and with more auxiliaries and stubs such as "don" and "ve".
+# ("bill", "fire", "interest"), and with more auxiliaries, contractions and stubs such as "don" and "ve".
 _LISTS = {
     "english": """a about above across after afterwards again against all almost alone along already also
         although always am among amongst amoungst an and another any anyhow anyone anything anyway
@@ -23,7 +35,8 @@ _LISTS = {
         two un under until up upon us ve very via was wasn we well were weren what whatever when whence
         whenever where whereafter whereas whereby wherein whereupon wherever whether which while whither
         who whoever whole whom whose why will with within without would wouldn yet you your yours yourself
-        yourselves""",
+        yourselves ain't aren't can't couldn't didn't doesn't don't hadn't hasn't haven't isn't mightn't
+        mustn't n't needn't shan't shouldn't wasn't weren't won't wouldn't y'all""",
     "dutch": """aan al als ben bij daar dan dat de deze die dit door dus een en er geen haar had hadden heb
         hebben heeft hem het hier hij hoe hun ik in is je kan kunnen maar me meer men met mij mijn moet na
         naar niet nog nu of om omdat ons onze ook op over te tegen toch toen tot uit van veel voor waar
@@ -64,3 +77,52 @@ _LISTS = {
         sí también tan te tiene toda todas todo todos tu un una uno unos ya yo él""",
 }
 BY_LANGUAGE = {name: frozenset(words.split()) for name, words in _LISTS.items()}
+
+
+def chosen_stop_words(choice: StopWords, corpus: Corpus) -> Iterator[str]:
+    """The words of every file, language or "auto" in a choice. Anything else in it is a word itself."""
+    for part in _parts(choice):
+        if isinstance(part, Path):
+            yield from read_text(part).replace(",", " ").split()
+        else:
+            yield from _suited_to(corpus) if part == "auto" else BY_LANGUAGE.get(part, [part])
+
+
+def stop_word_files(choice: StopWords) -> list[Path]:
+    return [part for part in _parts(choice) if isinstance(part, Path)]
+
+
+def _parts(choice: StopWords) -> Iterator[str | Path]:
+    if not isinstance(choice, str | Path):
+        for part in choice:
+            named = isinstance(part, Path) or ("." in str(part) and _is_file(part))
+            yield Path(part).expanduser() if named else str(part)
+    elif isinstance(choice, Path) or _is_file(choice):
+        yield Path(choice).expanduser()
+    elif "," in choice:
+        for part in map(str.strip, choice.split(",")):
+            is_path = _is_file(part) or re.search(r"[/\\]|\.\w{2,4}$", part)  # a missing file is no word
+            yield Path(part).expanduser() if is_path else part.lower()
+    elif choice.lower() in ("auto", *BY_LANGUAGE):
+        yield choice.lower()
+    elif choice.lower() != "none":
+        raise ValueError(
+            f"stop_words must be a file, auto, none or one of {', '.join(BY_LANGUAGE)}, "
+            f"or words with commas between them; got {choice!r}"
+        )
+
+
+def _is_file(name: str | Path) -> bool:
+    return os.path.isfile(os.path.expanduser(name))  # noqa: PTH111, PTH113  # Path raises on a long list
+
+
+def _suited_to(corpus: Corpus) -> frozenset[str]:
+    """English stop words, and those of another language if they are over a tenth of the tokens."""
+    tokens = dict(zip(np.asarray(corpus.vocabulary), corpus.counts.sum(axis=0).tolist(), strict=True))
+    english = BY_LANGUAGE["english"]
+    found = {
+        stops: [tokens[word] for word in stops - english if word in tokens] for stops in BY_LANGUAGE.values()
+    }
+    best = max(found, key=lambda stops: sum(found[stops]))
+    is_spoken = len(found[best]) > 3 and sum(found[best]) > 0.1 * sum(tokens.values())
+    return english | best if is_spoken else english

@@ -1,44 +1,55 @@
 """Raw text to word counts, and the choice of the words worth keeping."""
 
-from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from itertools import compress, count
-from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import scipy.sparse as sp
-from numpy.typing import NDArray
 
 from ..corpus import Corpus, Tokenizer
-from .decode import read_text
-from .pieces import AT_PUNCTUATION, AT_SPACES, count_pieces
-from .stop_words import BY_LANGUAGE
+from .phrases import count_phrases
+from .pieces import Pieces, tally
+from .records import pop_texts
+from .stop_words import StopWords, chosen_stop_words
 
 MAX_WORDS = 30_000
 EXCERPT = 400  # characters kept of each text
-StopWords = str | Path | Iterable[str] | None
 
 
 def count_words(
-    texts: Iterable[str],
+    texts: Iterable[str] | pd.DataFrame,
     *,
     vocabulary: Iterable[str] | None = None,
     model: Any = None,
+    tokenizer: Tokenizer | None = None,
+    column: str | None = None,
     **pruning: Any,
 ) -> Corpus:
-    """Count the words of each text. Every text gets a row, even if none of its words is kept.
+    """Count the words of each text, or of a table's `column` of text. Every text gets a row.
 
     With a `vocabulary`, exactly those words are counted; with a fitted `model`, its words, by its tokenizer.
     Otherwise stop words go, as do words in too few documents to have a co-occurrence pattern (under 2, rising
     to under 10 from 10,000 documents), words in over 90% of 100 or more documents, and all but the 30,000
     commonest. The options of `prune` change these rules.
     """
-    if isinstance(texts, str):
-        raise ValueError("texts must be a list of documents, not one string")
-    if model is not None and (vocabulary := model.vocabulary_) is None:
-        raise ValueError("the model was fitted to counts with no vocabulary, so it cannot read text")
+    metadata, notes = None, list[str]()
+    if isinstance(texts, pd.DataFrame):
+        texts, metadata = _texts_of(texts, column, notes)
+    elif isinstance(texts, str | Mapping) or column is not None:
+        wanted = "a list of documents" if column is None else "a DataFrame to have a column"
+        raise ValueError(f"texts must be {wanted}, not a {type(texts).__name__}")
+    if isinstance(vocabulary, str):
+        raise ValueError("vocabulary must be a list of words, not one string")
+    if isinstance(vocabulary, Mapping):  # as in CountVectorizer.vocabulary_
+        vocabulary = sorted(vocabulary, key=vocabulary.__getitem__)
+    if model is not None:
+        vocabulary, tokenizer = model.vocabulary_, model.tokenizer_
+        if vocabulary is None:
+            raise ValueError("the model was fitted to counts with no vocabulary, so it cannot read text")
+    if not isinstance(tokenizer := tokenizer or Tokenizer(), Tokenizer):
+        raise ValueError(f"tokenizer must be an nmfcore.corpus.Tokenizer; got {tokenizer!r:.40}")
     excerpts: list[str] = []
 
     def noted(text: str) -> str:
@@ -47,19 +58,76 @@ def count_words(
         excerpts.append(text[:EXCERPT] + "…" * (len(text) > EXCERPT))
         return text
 
-    tokenizer = model and model.tokenizer_
-    table = AT_PUNCTUATION if tokenizer is None or tokenizer.is_built_in else AT_SPACES
-    piece_counts, pieces = count_pieces(map(noted, texts), table)
-    tokenizer = tokenizer or Tokenizer.suited_to(pieces)
-    spellings, words = _tally(pieces, tokenizer)
-    corpus = Corpus(piece_counts @ spellings, words, tokenizer=tokenizer, excerpts=excerpts)
-    if vocabulary is not None:
-        wanted = np.array(list(vocabulary), dtype=object)
-        folded = np.array([tokenizer.fold(word) for word in wanted], dtype=object)
-        counts = corpus.counts_of(folded).sorted_indices()
-        return prune(replace(corpus, counts=counts, vocabulary=wanted), **pruning)
+    texts, pieces = map(noted, texts), None
+    if type(tokenizer) is not Tokenizer:
+        counts, words = tally(map(tokenizer, texts))
+    elif tokenizer.is_built_in or tokenizer.version == 1:
+        pieces = Pieces(texts, tokenizer)
+        tokenizer = tokenizer.suited_to(pieces.sample())
+        counts, words = pieces.count_words(tokenizer)
+    else:  # a word of this pattern may span a space
+        counts, words = tally(tokenizer.words_in(map(tokenizer.without_markup, texts)))
+    corpus = Corpus(counts, np.array(words, dtype=object), metadata, tokenizer, excerpts, tuple(notes))
+    if vocabulary is None:
+        return _worth_keeping(corpus, pruning)
+    return prune(_with_vocabulary(corpus, list(map(str, vocabulary)), tokenizer, pieces), **pruning)
 
-    if len(words) == 0:
+
+def prune(
+    corpus: Corpus,
+    *,
+    stop_words: StopWords | None = None,
+    min_documents: int | None = None,
+    max_share: float | None = None,
+    max_words: int | None = None,
+) -> Corpus:
+    """The corpus without some of its words. A rule left at None drops nothing.
+
+    Out go `stop_words`, words in under `min_documents` documents or over `max_share` of those that are not
+    empty, and all but the `max_words` in the most documents. `stop_words` has words, files, languages,
+    "auto" (English, and the corpus's language) or "none", in a list or joined by commas.
+    """
+    if all(rule is None for rule in (stop_words, min_documents, max_share, max_words)):
+        return corpus
+    if max_share is not None and not 0 < max_share <= 1:
+        raise ValueError(
+            f"max_share must be a fraction of the documents, above 0 and up to 1; got {max_share}"
+        )
+    if max_words is not None and max_words < 1:
+        raise ValueError(f"max_words must be at least 1; got {max_words}")
+    counts, words = corpus.counts, corpus.vocabulary
+    if words is None:
+        raise ValueError("words cannot be dropped without a vocabulary to name those that stay")
+    D, spread = np.count_nonzero(np.diff(counts.indptr)), np.zeros(len(words), np.int64)
+    for first in range(0, counts.nnz, 2**22):  # bincount makes a wider copy
+        spread += np.bincount(counts.indices[first : first + 2**22], minlength=len(words))
+    useful = (spread >= (min_documents or 0)) & (spread <= (max_share or 1) * D)
+    if stop_words is not None:
+        stops = set(map(Tokenizer.fold, chosen_stop_words(stop_words, corpus)))
+        useful[useful] = [Tokenizer.fold(word) not in stops for word in words[useful]]
+    if not useful.any():
+        raise ValueError(
+            f"no word, stop words aside, recurs across the {D:,} document(s) within the pruning rules"
+        )
+    kept = np.flatnonzero(useful)
+    kept = kept[np.sort(np.argsort(-spread[kept], kind="stable")[:max_words])]
+    return replace(corpus, counts=counts[:, kept], vocabulary=words[kept])
+
+
+def _texts_of(table: pd.DataFrame, column: str | None, notes: list[str]) -> tuple[list[str], pd.DataFrame]:
+    """The column of text, found as in a file, and the other columns."""
+    table = table.set_axis(list(map(str, table.columns)), axis=1).reset_index(drop=True)
+    if table.columns.has_duplicates:
+        raise ValueError(
+            f"the table has several columns named {table.columns[table.columns.duplicated()][0]!r}"
+        )
+    columns = table.astype(object).fillna("").to_dict("list")
+    return pop_texts(columns, None if column is None else str(column), notes), table[list(columns)]
+
+
+def _worth_keeping(corpus: Corpus, pruning: dict[str, Any]) -> Corpus:
+    """The words that the rules for text leave, in alphabetical order."""
+    if corpus.counts.shape[1] == 0:
         raise ValueError("the text has no words")
     D = np.count_nonzero(np.diff(corpus.counts.indptr))  # blank lines must not change what is kept
     rules: dict[str, Any] = {
@@ -80,86 +148,35 @@ def count_words(
     return corpus
 
 
-def prune(
-    corpus: Corpus,
-    *,
-    stop_words: StopWords = None,
-    min_documents: int | None = None,
-    max_share: float | None = None,
-    max_words: int | None = None,
+def _with_vocabulary(
+    corpus: Corpus, wanted: list[str], tokenizer: Tokenizer, pieces: Pieces | None
 ) -> Corpus:
-    """The corpus without some of its words. A rule left at None drops nothing.
-
-    Out go `stop_words`, words in under `min_documents` documents or over `max_share` of those that are not
-    empty, and all but the `max_words` in the most documents. `stop_words` is a list of words, or a string
-    of files, languages, "auto" (English, and the corpus's language) or "none", joined by commas.
-    """
-    if all(rule is None for rule in (stop_words, min_documents, max_share, max_words)):
-        return corpus
-    if max_share is not None and not 0 < max_share <= 1:
-        raise ValueError(
-            f"max_share must be a fraction of the documents, above 0 and up to 1; got {max_share}"
-        )
-    if max_words is not None and max_words < 1:
-        raise ValueError(f"max_words must be at least 1; got {max_words}")
-    counts, words = corpus.counts, corpus.vocabulary
-    if words is None:
-        raise ValueError("words cannot be dropped without a vocabulary to name those that stay")
-    D, spread = np.count_nonzero(np.diff(counts.indptr)), np.zeros(len(words), np.int64)
-    for first in range(0, counts.nnz, 2**22):  # bincount makes a wider copy
-        spread += np.bincount(counts.indices[first : first + 2**22], minlength=len(words))
-    useful = (spread >= (min_documents or 0)) & (spread <= (max_share or 1) * D)
-    if stop_words is not None:
-        stops = set(map(Tokenizer.fold, _stop_words(stop_words, corpus)))
-        useful[useful] = [word.lower() not in stops for word in words[useful]]
-    if not useful.any():
-        raise ValueError(
-            f"no word, stop words aside, recurs across the {D:,} document(s) within the pruning rules"
-        )
-    kept = np.flatnonzero(useful)
-    kept = kept[np.sort(np.argsort(-spread[kept], kind="stable")[:max_words])]
-    return replace(corpus, counts=counts[:, kept], vocabulary=words[kept])
-
-
-def _stop_words(choice: str | Path | Iterable[str], corpus: Corpus) -> Iterable[str]:
-    if isinstance(choice, str | Path) and Path(choice).expanduser().is_file():
-        return read_text(Path(choice).expanduser()).replace(",", " ").split()
-    if not isinstance(choice, str | Path):
-        return choice
-    if "," in (name := str(choice).lower()):
-        return [word for part in str(choice).split(",") for word in _stop_words(part.strip(), corpus)]
-    if name == "auto":
-        tokens = dict(zip(np.asarray(corpus.vocabulary), corpus.counts.sum(axis=0).tolist(), strict=True))
-        english = BY_LANGUAGE["english"]
-        found = {
-            stops: [tokens[word] for word in stops - english if word in tokens]
-            for stops in BY_LANGUAGE.values()
-        }
-        best = max(found, key=lambda stops: sum(found[stops]))
-        return (
-            english | best
-            if len(found[best]) > 3 and sum(found[best]) > 0.1 * sum(tokens.values())
-            else english
-        )
-    if name != "none" and name not in BY_LANGUAGE:
-        raise ValueError(
-            f"stop words must be a file, auto, none or one of {', '.join(BY_LANGUAGE)}; got '{choice}'"
-        )
-    return BY_LANGUAGE.get(name, ())
-
-
-def _tally(pieces: list[str], tokenizer: Tokenizer) -> tuple[sp.csr_array, NDArray[np.object_]]:
-    """A 1 for each word of each piece, which a matrix product will add up, and the distinct words."""
-    built_in = tokenizer.is_built_in  # then most pieces are a word as they stand, and a number is none
-    plain = [built_in and len(piece) > 1 and piece.isascii() and piece.isalpha() for piece in pieces]
-    rows = np.flatnonzero(plain).tolist()
-    indices = list(range(len(rows)))
-    columns = defaultdict(count(len(rows)).__next__, zip(compress(pieces, plain), indices, strict=True))
-    for row in np.flatnonzero(np.logical_not(plain)).tolist():
-        if not (built_in and pieces[row].isdecimal()):
-            words = tokenizer(pieces[row])
-            rows += [row] * len(words)
-            indices += map(columns.__getitem__, words)
-    places = np.array(rows, np.int32), np.array(indices, np.int32)
-    matrix = sp.csr_array((np.ones(len(rows), np.int32), places), (len(pieces), len(columns)))
-    return matrix, np.array(list(columns), dtype=object)
+    """The counts of exactly these words. Those that the tokenizer never yields are looked for as phrases."""
+    if pieces is None:  # the user's own tokenizer, which may tell cases apart
+        keys = [word if word in tokenizer(word) else tokenizer.spelling(word) for word in wanted]
+    else:
+        keys = list(map(tokenizer.spelling, wanted))
+    if tokenizer.version > 1:
+        keys, seen = [" ".join(key.split()) for key in keys], dict[str, int]()
+        for j, key in enumerate(keys):
+            if (i := seen.setdefault(key, j)) != j:
+                raise ValueError(
+                    f"the vocabulary has both {wanted[i]!r} and {wanted[j]!r}, which are one word in text"
+                )
+    counts, notes = corpus.counts_of(np.array(keys, dtype=object)), list(corpus.notes)
+    if pieces is not None and tokenizer.is_built_in:
+        odd = [j for j, key in enumerate(keys) if not (key.isascii() and key.isalpha() and len(key) > 1)]
+        odd = [j for j in odd if tokenizer(keys[j]) != [keys[j]]]
+        phrases = [j for j in odd if tokenizer.version > 1 and tokenizer.without_markup(keys[j]) == keys[j]]
+        if phrases:
+            found = count_phrases(pieces, [keys[j] for j in phrases], tokenizer)
+            columns = np.arange(len(keys))
+            columns[phrases] = len(keys) + np.arange(len(phrases))
+            counts = sp.hstack([counts, found], format="csr")[:, columns]
+        if lost := sorted(set(odd) - set(phrases)):
+            why = (
+                "markup is not text" if tokenizer.version > 1 else "the model's tokenizer reads only letters"
+            )
+            notes.append(f"{len(lost):,} word(s), such as {wanted[lost[0]]!r}, are never counted: {why}")
+    vocabulary = np.array(wanted, dtype=object)
+    return replace(corpus, counts=counts.sorted_indices(), vocabulary=vocabulary, notes=tuple(notes))

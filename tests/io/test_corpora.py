@@ -135,7 +135,7 @@ def test_counts_equal_scikit_learns_with_the_same_tokenizer(texts):
 
 
 def test_endings_of_numbers_are_not_words():
-    assert Tokenizer()("The 4th of July, 1990s; COVID19") == ["the", "of", "july", "covid"]
+    assert Tokenizer()("The 4th of July, 1990s; COVID19") == ["the", "of", "july", "covid19"]
 
 
 def test_other_scripts_and_split_accents_survive():

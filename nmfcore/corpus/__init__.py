@@ -1,63 +1,15 @@
 """A corpus: word counts, the words they count, and how text became them."""
 
-from __future__ import annotations
-
-import unicodedata
-from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
-from typing import TYPE_CHECKING
 
 import numpy as np
-import regex
+import pandas as pd
 import scipy.sparse as sp
 from numpy.typing import NDArray
 
-if TYPE_CHECKING:
-    import pandas as pd
+from .words import Tokenizer
 
-_compiled = cache(regex.compile)
-_HAN, _KATAKANA = r"\p{Han}", r"\p{Katakana}ー"
-_THAI = r"\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
-_UNSPACED = rf"{_HAN}{_KATAKANA}\p{{Hiragana}}{_THAI}"
-_LETTER = rf"[^\P{{L}}{_UNSPACED}]"
-# With no dictionary, overlapping pairs or triples of letters stand in for words. Hiragana is mostly grammar.
-_UNSPACED_PATTERN = (
-    rf"(?|(?=({_HAN}{{2}})).|([{_KATAKANA}]{{2,}})|(?=((?:(?=\p{{L}})[{_THAI}]\p{{M}}*+){{3}})).|"
-    rf"(?<!{_LETTER}|[\p{{M}}\d])({_LETTER}(?:{_LETTER}|\p{{M}})+))"
-)
-
-
-@dataclass(frozen=True)
-class Tokenizer:
-    """Cuts a text into lower-case words: by default, runs of two or more letters of any script."""
-
-    pattern: str = r"(?<![\p{L}\p{M}\d])\p{L}[\p{L}\p{M}]+"  # but not the "th" of "4th"
-
-    def __call__(self, text: str) -> list[str]:
-        pattern = _compiled(self.pattern)
-        word = min(pattern.groups, 1)  # not findall, which gives tuples for a group in some releases of regex
-        return [match[word] for match in pattern.finditer(self.fold(text))]
-
-    @property
-    def is_built_in(self) -> bool:
-        """If so, ASCII punctuation always ends a word, and a run of ASCII letters is one."""
-        return self.pattern in (Tokenizer.pattern, _UNSPACED_PATTERN)
-
-    @classmethod
-    def suited_to(cls, pieces: Sequence[str]) -> Tokenizer:
-        """The default, unless the text between spaces is clauses of Chinese, Japanese or Thai."""
-        sample = " ".join(piece[:1000] for piece in pieces[:: 1 + len(pieces) // 2000])
-        lengths = [
-            len(run) for run in _compiled(rf"[{_UNSPACED}]+").findall(_compiled(r"\p{M}").sub("", sample))
-        ]
-        in_clauses = sum(length for length in lengths if length > 5)
-        return cls(_UNSPACED_PATTERN) if in_clauses > max(sum(lengths) / 2, len(sample) / 100) else cls()
-
-    @staticmethod
-    def fold(text: str) -> str:
-        """One spelling for every case, ligature and way of storing an accent."""
-        return unicodedata.normalize("NFKC", text).lower()
+__all__ = ["Corpus", "Tokenizer"]
 
 
 @dataclass(frozen=True, eq=False)
