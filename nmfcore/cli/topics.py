@@ -7,23 +7,28 @@ from typing import Annotated, Any
 
 import typer
 
-import nmfcore
-
+from ..io.corpora import read_corpus, visible_files
+from ..io.decode import naming
+from ..io.embedded import load_sotu
+from ..io.output import OUTPUT_FILES, check_output
+from ..io.results import write_results
+from ..io.shards import Shards, is_sharded
+from ..io.stop_words import stop_word_files
+from ..io.text import prune
+from ..topics.how_many import describe_spectrum
+from ..topics.model import TopicModel
+from ..topics.steering import parse_anchors
 from .errors import one_line_errors
+from .options import Column, Encoding, Header, Sheet, Vocabulary, ZeroBased, tell
 
 _PATH = (
     "A folder of texts, a text per line, a table with a text column (CSV, TSV, JSON Lines, Excel), counts "
     "(UCI, LDA-C, SVMlight, Matrix Market, .npz) or a folder of count shards. "
     "Default: State of the Union addresses."
 )
-_STOP_WORDS = "A file, a language, auto or none; join several with commas. Default for text: auto."
-Vocabulary = Annotated[Path | None, typer.Option(help="A file with one word per line.")]
-Column = Annotated[str | None, typer.Option(help="The table's column of text.")]
-Sheet = Annotated[str | None, typer.Option(help="The workbook's sheet.")]
-Header = Annotated[bool | None, typer.Option("--header/--no-header", help="Is the table's first row names?")]
-ZeroBased = Annotated[
-    bool | None, typer.Option("--zero-based/--one-based", help="SVMlight's first word number.")
-]
+_STOP_WORDS = (
+    "A file, a language, auto or none; or these and words, joined by commas. Default for text: auto."
+)
 
 
 def topics(
@@ -54,16 +59,12 @@ def topics(
     sheet: Sheet = None,
     header: Header = None,
     zero_based: ZeroBased = None,
+    encoding: Encoding = None,
     scheduler: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Fit a folder of shards on this Dask cluster.")
     ] = None,
 ) -> None:
     """Print each topic's anchor, share and top words."""
-    from ..io.decode import naming
-    from ..io.output import staged
-    from ..io.shards import Shards, is_sharded
-    from ..io.text import prune
-
     pruning: dict[str, Any] = {
         "stop_words": stop_words,
         "min_documents": min_documents,
@@ -72,26 +73,26 @@ def topics(
     }
     name, shards = str(path or "State of the Union addresses"), None
     with one_line_errors():
-        if out and out.is_file():
-            raise ValueError(f"--out names a folder, but {out} is a file")
         model = _model(k, anchors, refine, seed)
         if path and is_sharded(path):
             if any(rule is not None for rule in pruning.values()):
                 raise ValueError("shards are read as they are; drop words before you write them")
-            shards = Shards(path, vocabulary, zero_based=zero_based)
+            shards = Shards(path, vocabulary, zero_based=zero_based, encoding=encoding)
         elif scheduler:
             raise ValueError("--scheduler needs a folder of two or more count shards")
         elif path:
-            corpus = nmfcore.read_corpus(
-                path, vocabulary, column=column, sheet=sheet, header=header, zero_based=zero_based, **pruning
+            table: dict[str, Any] = {"column": column, "sheet": sheet, "header": header}
+            corpus = read_corpus(
+                path, vocabulary, zero_based=zero_based, encoding=encoding, **table, **pruning
             )
+            tell(corpus.notes)
         elif vocabulary or column or sheet:
             raise ValueError("--vocabulary, --column and --sheet need a corpus to go with them")
         else:
-            corpus = prune(nmfcore.load_sotu(), **pruning)
+            corpus = prune(load_sotu(), **pruning)
         if out:
-            with staged(out):  # a folder that cannot be written to should fail before a long fit
-                pass
+            files = visible_files(path) if path and path.is_dir() else [path]
+            check_output(out, OUTPUT_FILES, *files, vocabulary, *stop_word_files(stop_words or []))
         with _cluster(scheduler), naming(path) if path and not shards else nullcontext():
             corpus = shards.corpus() if shards else corpus
             model.fit(corpus)
@@ -102,28 +103,20 @@ def topics(
                 "No vocabulary was found, so words are column numbers from 0. Use --vocabulary.", err=True
             )
         if model.spectrum_ is not None:
-            from ..topics.how_many import describe_spectrum
-
             typer.echo(describe_spectrum(model.spectrum_, len(model.components_)), err=True)
         try:
             if out:
-                from ..io.results import write_results
-
-                write_results(
-                    model, shards or corpus, out, title=path.resolve().name if path else name, source=path
-                )
+                write_results(model, shards or corpus, out, title=path.resolve().name if path else name)
                 typer.echo(f"wrote {out / 'report.html'}, with the tables and the model beside it", err=True)
         finally:  # last, since a reader such as `head` may close the pipe
-            typer.echo(model.describe(top))
+            typer.echo(model.describe(top).encode(errors="backslashreplace"))  # UTF-8 has every word
 
 
-def _model(k: str | None, anchors: list[str] | None, refine: int | None, seed: int) -> Any:
+def _model(k: str | None, anchors: list[str] | None, refine: int | None, seed: int) -> TopicModel:
     if k not in (None, "auto") and not (str(k).isdecimal() and int(str(k)) > 0):
         raise ValueError(f"-k must be auto or a whole number, 1 or more; got {k!r}")
-    model = nmfcore.TopicModel(random_state=seed)
+    model = TopicModel(random_state=seed)
     if anchors:
-        from ..topics.steering import parse_anchors
-
         model.anchors = parse_anchors(",".join(anchors))
         model.n_topics = max(model.n_topics, len(model.anchors))
     if k is not None:

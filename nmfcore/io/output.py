@@ -3,34 +3,49 @@
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from numbers import Number
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, TextIO
 
+from .ownership import check_target, kind_of_output, with_receipt
+
 OUTPUT_FILES = ("topics.csv", "words.csv", "mixtures.csv", "model.npz", "report.html")
-_FORMULA, _NEEDS_QUOTES = re.compile(r"\s*[-+=@]"), re.compile(r'[",;\t\r\n]')
+FACTOR_FILES = ("A.csv", "W.csv")
+# A spreadsheet that splits at semicolons or tabs ignores our quotes, so a cell can start after these too.
+_FORMULA = re.compile(r"""(?:^|[;\t\r\n])(?=(?:[^\S\t\r\n]|")*+[-+=@＝＋－＠])""")
+_NUMBER, _NEEDS_QUOTES = re.compile(r"[-+]\d+(\.\d+)?([eE][-+]?\d+)?"), re.compile(r'[",;\t\r\n]')
+
+
+def check_output(folder: Path, names: Iterable[str], *inputs: Path | None, matrix: Any = None) -> None:
+    """Refuse now, before a long fit, what `staged` would refuse after it."""
+    with staged(folder):
+        for name in names:
+            check_target(folder / name, name, inputs, matrix)
 
 
 @contextmanager
-def staged(folder: Path, *inputs: Path | None) -> Iterator[Path]:
-    """A hidden folder to write in. Its files move to `folder` if all goes well, but never onto `inputs`."""
+def staged(folder: Path, *inputs: Path | None, matrix: Any = None) -> Iterator[Path]:
+    """A hidden folder to write in. Its files move to `folder` if all goes well.
+
+    They replace only earlier output of their own kind, and never one of the `inputs`. Factors that are bare
+    numbers are also known as output if their product is `matrix`.
+    """
+    if folder.is_file():
+        raise ValueError(f"the output goes in a folder, but {folder} is a file")
     folder.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(prefix=".unfinished-", dir=folder) as stage:
         yield Path(stage)
-        moves = {file: folder / file.name for file in Path(stage).iterdir()}
-        for target in moves.values():
-            if target.exists() and any(source and target.samefile(source) for source in inputs):
-                raise ValueError(f"{target} is the input, and would be overwritten; choose another --out")
-            if target.exists():
-                target.open("ab").close()  # a file that Excel has locked fails here, before any is replaced
-        for file, target in moves.items():
-            file.replace(target)
+        files = sorted(Path(stage).iterdir())
+        for file in files:
+            check_target(folder / file.name, kind_of_output(file) or file.name, inputs, matrix)
+        for file in with_receipt(files):
+            file.replace(folder / file.name)
 
 
 def open_csv(path: Path) -> TextIO:
-    return path.open(
-        "w", encoding="utf-8-sig", errors="replace", newline=""
-    )  # Excel needs the byte-order mark
+    """With the byte-order mark that Excel needs."""
+    return path.open("w", encoding="utf-8-sig", errors="backslashreplace", newline="")
 
 
 def csv_cells(values: Iterable[Any]) -> str:
@@ -38,8 +53,8 @@ def csv_cells(values: Iterable[Any]) -> str:
     cells = []
     for value in values:
         cell = str(value)
-        if isinstance(value, str) and _FORMULA.match(cell):
-            cell = f"'{cell}"
+        if not isinstance(value, Number) and _FORMULA.search(cell) and not _NUMBER.fullmatch(cell):
+            cell = _FORMULA.sub(r"\g<0>'", cell)
         cells.append('"' + cell.replace('"', '""') + '"' if _NEEDS_QUOTES.search(cell) else cell)
     return ",".join(cells)
 

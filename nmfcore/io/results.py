@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, TextIO
 
 import numpy as np
+import pandas as pd
 import scipy.sparse as sp
 from jinja2 import Environment, PackageLoader
 
@@ -27,16 +28,11 @@ class Typical(NamedTuple):
 
 
 def write_results(
-    model: TopicModel,
-    corpus: Corpus | Shards,
-    folder: str | Path,
-    *,
-    title: str = "a corpus",
-    source: Path | None = None,
+    model: TopicModel, corpus: Corpus | Shards, folder: str | Path, *, title: str = "a corpus"
 ) -> None:
     """Write a fitted model's topics, each document's mixture, the model and report.html.
 
-    Earlier files are replaced only once all the new ones are complete, and `source` never is.
+    Earlier output is replaced only once all the new files are complete. Other files never are.
     """
     parts = [corpus] if isinstance(corpus, Corpus) else corpus
     words, topics, K = _words(model), model.components_, len(model.components_)
@@ -45,7 +41,7 @@ def write_results(
     typical: list[list[Typical]] = [[] for _ in range(K)]
     sample, n_documents, n_empty = [], 0, 0
 
-    with staged(Path(folder).expanduser(), source) as stage:
+    with staged(Path(folder).expanduser()) as stage:
         with open_csv(stage / "mixtures.csv") as file:
             for part, counts, mixtures in write_mixtures(file, model, parts):
                 lengths = counts.sum(axis=1)
@@ -55,7 +51,10 @@ def write_results(
                         document.text: document for document in sorted(found, key=_rank, reverse=True)
                     }
                     found[:] = sorted(distinct.values(), key=_rank)[:N_TYPICAL]
-                sample.append(counts[:: 1 + len(lengths) * len(parts) // COHERENCE_DOCUMENTS][:, judged])
+                filled = np.flatnonzero(lengths)  # blank texts would make any two words seem to go together
+                sample.append(
+                    counts[filled[:: 1 + len(filled) * len(parts) // COHERENCE_DOCUMENTS]][:, judged]
+                )
                 n_documents, n_empty = n_documents + len(lengths), n_empty + np.sum(lengths == 0)
 
         coherence = scores.coherence(topics[:, judged], sp.vstack(sample)) if len(judged) > 1 else np.zeros(K)
@@ -99,13 +98,15 @@ def write_mixtures(
         counts = part.counts_of(_words(model)) if by_word else sp.csr_array(part.counts)
         if counts.shape[1] != (V := model.n_features_in_):
             raise ValueError(f"the counts have {counts.shape[1]:,} words, but the model has {V:,}")
-        mixtures = model.transform(part)
-        about = {} if part.metadata is None else part.metadata.astype(object).fillna("").to_dict("list")
+        mixtures = np.asarray(model.transform(part))  # whatever `set_output` asked for
+        about = pd.DataFrame() if part.metadata is None else part.metadata.astype(object).fillna("")
         if first == 0:
             ours = ["document", "tokens", *_topic_names(model)]
             theirs = [f"{name} (input)" if name in ours else name for name in about]
             file.write(csv_cells([ours[0], *theirs, *ours[1:]]) + "\n")
-        labels = zip(range(first + 1, first + n + 1), *about.values(), strict=True)
+        labels = zip(
+            range(first + 1, first + n + 1), *(column.tolist() for _, column in about.items()), strict=True
+        )
         write_rows(file, labels, np.column_stack([counts.sum(axis=1, dtype=float), mixtures]), "%.7g")
         first += n
         yield part, counts, mixtures
@@ -122,17 +123,11 @@ def _typical(part: Corpus, counts: Any, shares: Any, words: Any, first: int) -> 
                 entries = slice(*counts.indptr[d : d + 2])
                 commonest = np.argsort(-counts.data[entries].astype(float), kind="stable")[:20]
                 text = "Commonest words: " + ", ".join(words[counts.indices[entries][commonest]])
-            about = (
-                []
-                if part.metadata is None
-                else [part.metadata.iat[d, j] for j in range(min(4, part.metadata.shape[1]))]
+            cells = (
+                [] if part.metadata is None else part.metadata.iloc[[d], :4].astype(object).iloc[0].dropna()
             )
-            yield Typical(
-                shares[d],
-                first + d + 1,
-                " · ".join(str(x)[:80] for x in about if str(x) not in ("", "nan", "<NA>")),
-                text,
-            )
+            about = " · ".join(filter(None, (str(cell)[:80] for cell in cells)))
+            yield Typical(shares[d], first + d + 1, about, text)
 
 
 def _rank(document: Typical) -> tuple[float, int]:
@@ -140,8 +135,7 @@ def _rank(document: Typical) -> tuple[float, int]:
 
 
 def _words(model: TopicModel) -> Any:
-    names = getattr(model, "feature_names_in_", model.vocabulary_)
-    names = range(model.n_features_in_) if names is None else names
+    names = range(model.n_features_in_) if model.vocabulary_ is None else model.vocabulary_
     return np.array([str(name) for name in names], dtype=object)
 
 

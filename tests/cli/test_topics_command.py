@@ -1,6 +1,3 @@
-import subprocess
-import sys
-
 import pytest
 from typer.testing import CliRunner
 
@@ -29,8 +26,3 @@ def test_bad_input_gets_one_line(arguments, cause):
     assert result.exit_code == 1
     (line,) = result.stderr.splitlines()
     assert cause in line
-
-
-def test_help_loads_no_numerical_library():
-    code = "import sys, nmfcore.cli; sys.exit('numpy' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", code]).returncode == 0

@@ -1,0 +1,155 @@
+"""What the commands may replace, and what they write for awkward text."""
+
+import csv
+import json
+from io import StringIO
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from typer.testing import CliRunner
+
+from nmfcore import TopicModel, count_words, save_model
+from nmfcore.cli import app
+from nmfcore.io.output import FACTOR_FILES, OUTPUT_FILES, check_output
+from nmfcore.io.results import write_results
+
+TEXTS = ["goal team match goal", "rain snow wind rain", "team goal rain"] * 4
+
+
+def run(command, charset="utf-8"):
+    return CliRunner(charset=charset).invoke(app, command.split())
+
+
+def snapshot():
+    return {file: file.read_bytes() for file in Path().rglob("*") if file.is_file()}
+
+
+def write(name, text):
+    Path(name).parent.mkdir(exist_ok=True)
+    Path(name).write_text(text, encoding="utf-8")
+
+
+@pytest.fixture(autouse=True)
+def folder_with_documents_and_results(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for number, text in enumerate([*TEXTS, ""]):
+        write(f"docs/d{number}.txt", text)
+    assert run("topics docs -k 2 --out site").exit_code == 0
+
+
+def assert_refused(command, cause):
+    before, result = snapshot(), run(command)
+    assert result.exit_code == 1 and cause in result.stderr.splitlines()[-1]
+    assert snapshot() == before
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "topics docs --out docs",
+        "topics site/topics.csv --column anchor --min-documents 1 --out site",
+        "topics docs --vocabulary v/words.csv --out v",
+        "topics docs --stop-words auto,v/words.csv --out v",
+        "apply site docs --out docs/d1.txt",
+        "apply site docs --out docs/d12.txt",
+        "apply site docs --out docs/../docs/report.html",
+        "apply site docs --vocabulary v/words.csv --out v/words.csv",
+        "apply site --text x --out site/model.npz",
+    ],
+)
+def test_an_input_is_never_replaced_and_the_fit_is_not_begun(command, monkeypatch):
+    write("docs/report.html", "<p>goal team</p>")
+    write("v/words.csv", "goal\nteam\n")
+    monkeypatch.setattr(TopicModel, "fit", None)
+    assert_refused(command, "is the input")
+
+
+@pytest.mark.parametrize("name", OUTPUT_FILES)
+def test_a_users_file_is_not_replaced_even_among_our_own(name, monkeypatch):
+    write(f"site/{name}", "word,count\ngoal,3\n")
+    model = TopicModel(2).fit(corpus := count_words(TEXTS))
+    monkeypatch.setattr(TopicModel, "fit", None)
+    assert_refused("topics docs --out site", "not known as")
+    before = snapshot()
+    with pytest.raises(ValueError, match=name):
+        write_results(model, corpus, "site")
+    with pytest.raises(ValueError, match=name):
+        save_model(model, f"site/{name}")
+    assert snapshot() == before
+
+
+def test_earlier_output_is_replaced_by_its_own_kind():
+    for k in 1, 3:
+        assert run(f"topics docs -k {k} --out site").exit_code == 0
+        assert run("apply site docs --out new.csv").exit_code == 0
+        assert len(pd.read_csv("site/topics.csv")) == pd.read_csv("new.csv").shape[1] - 3 == k
+    assert_refused("apply site docs --out site/words.csv", "not known as")
+
+
+def test_output_of_the_first_release_is_replaced():
+    write("site/topics.csv", "\ufefftopic,anchor,share,coherence,top words\n0,a,1.0,0.0,a b\n")
+    write("site/words.csv", "\ufeffword,topic 0\na,0.5\nb,0.5\n")
+    write("site/mixtures.csv", '\ufeffdocument,"a,\n""b""",tokens (input),tokens,topic 0\n1,x,y,2,1\n')
+    Path("site/model.npz").write_bytes((Path(__file__).parents[1] / "io/model_version_1.npz").read_bytes())
+    write(
+        "site/report.html",
+        '<!doctype html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
+        """<meta http-equiv="Content-Security-Policy" content="default-src 'none'; """
+        """style-src 'unsafe-inline'">\n<title>Topics of a corpus</title>\n""",
+    )
+    assert run("topics docs -k 2 --out site").exit_code == 0
+    assert len(pd.read_csv("site/topics.csv")) == 2
+
+
+def test_factors_replace_factors_but_not_a_users_numbers():
+    for command, matrix in ("rank", "1,2\n2,4\n"), ("rank", "1,3\n2,6\n"), ("factor -r 1", "1,5\n2,10\n"):
+        write("M.csv", matrix)
+        assert run(f"{command} M.csv --no-header --out out").exit_code == 0
+    assert run("rank M.csv --no-header --out out").exit_code == 0
+    write("out/A.csv", "7\n8\n")
+    for command in "rank", "factor -r 1":
+        assert_refused(f"{command} M.csv --no-header --out out", "not known as")
+
+
+def test_bare_factors_with_no_receipt_are_known_by_their_product():
+    write("out/A.csv", "1/2\n1\n")
+    write("out/W.csv", "2,4\n")
+    check_output(Path("out"), FACTOR_FILES, matrix=[[1, 2], [2, 4]])
+    with pytest.raises(ValueError, match="not known as"):
+        check_output(Path("out"), FACTOR_FILES, matrix=[[1, 2], [2, 5]])
+
+
+def test_ids_are_written_as_they_came():
+    ids = ["1152921504606846977", "null", "1.10", "1.1", "-5"]
+    write("a.csv", "id,text\n" + "".join(f"{x},goal team\n" for x in ids))
+    write("a.jsonl", "".join(f'{{"id": {x}, "text": "goal team"}}\n' for x in ids))
+    for name, expected in ("a.csv", ids), ("a.jsonl", [x.replace("null", "") for x in ids]):
+        assert [row["id"] for row in csv.DictReader(StringIO(run(f"apply site {name}").stdout))] == expected
+
+
+def test_russian_is_printed_whole_under_windows_1252():
+    texts = ["кошка собака кошка", "дождь ветер снег"] * 5
+    write("ru.jsonl", "\n".join(json.dumps({"автор": "Пётр", "text": text}) for text in texts))
+    assert "кошка собака" in run("topics ru.jsonl -k 2 --out ru", "cp1252").stdout_bytes.decode()
+    printed = run("apply ru ru.jsonl", "cp1252").stdout_bytes
+    assert printed == Path("ru/mixtures.csv").read_bytes()[3:] and "Пётр".encode() in printed
+
+
+def test_the_commands_take_an_encoding_and_say_what_they_read():
+    Path("ru.csv").write_bytes(("id,отзыв\n" + "1,кот пёс\n2,кот лес\n" * 3).encode("koi8_r"))
+    for command in "topics ru.csv -k 1 --out ru", "apply ru ru.csv":
+        account = run(f"{command} --encoding koi8_r").stderr
+        assert "'отзыв'" in account and "6 document" in account
+
+
+def test_results_are_the_same_with_pandas_output_and_blank_texts():
+    model = TopicModel(2).fit(corpus := count_words(TEXTS))
+    write_results(model, corpus, "plain")
+    write_results(model.set_output(transform="pandas"), count_words(TEXTS + [""] * 50, model=model), "other")
+    assert Path("other/topics.csv").read_bytes() == Path("plain/topics.csv").read_bytes()
+    np.testing.assert_allclose(
+        pd.read_csv("other/mixtures.csv")[:12], pd.read_csv("plain/mixtures.csv"), atol=1e-5
+    )
