@@ -21,6 +21,7 @@ _SPACED = rf"[^\P{{L}}{_UNSPACED}]"
 _FRAGMENT = rf"(?=({_HAN}{{2}})).|([{_KATAKANA}]{{2,}})|(?=((?:(?=\p{{L}})[{_THAI}]\p{{M}}*+){{3}}))."
 
 _ENTITY = re.compile(r"&(?:amp;)*(#\d{1,7};|#[xX][0-9a-fA-F]{1,6};|\w{2,31};)")
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]{0,40}[mK]")
 _ATTRIBUTE = r"""\s++[\w:.-]++\s*+=\s*+(?:"[^"<]*+"|'[^'<]*+'|[^\s"'<>]++)"""
 _TAG = re.compile(
     r"<(?:(?:script|style)\b[^<>]*+>(?:[^<]++|<[^/s])*+</(?:script|style)>"  # code is not text
@@ -95,10 +96,12 @@ class Tokenizer:
         return type(self) is Tokenizer and self.pattern in (None, *_BUILT_IN[self.version])
 
     def without_markup(self, text: str) -> str:
-        """The text with HTML's entities spelled out, and spaces for its tags."""
-        if self.version > 1 and "&" in text:
-            text = _ENTITY.sub(_spelled_out, text)
-        return _TAG.sub(" ", text) if self.version > 1 and "<" in text else text
+        """The text with HTML's entities spelled out, spaces for its tags, and no terminal's colour codes."""
+        if self.version == 1:
+            return text
+        text = _COLOUR_CODE.sub("", text) if "\x1b" in text else text  # `in` scans much faster than a pattern
+        text = _ENTITY.sub(_spelled_out, text) if "&" in text else text
+        return _TAG.sub(" ", text) if "<" in text else text
 
     @staticmethod
     def fold(text: str) -> str:

@@ -50,6 +50,7 @@ def every_word(texts, **options):
             "café it on law ethics name",
         ),
         ("<!DOCTYPE html><style>p {color: red}</style><p\nclass='a b'>one<br>two<!-- no --></p>", "one two"),
+        ("\x1b[1;32mgreen\x1b[0mish light", "greenish light"),
         ("if ab<cd and ef>gh <3 <![CDATA[kept]]>", "if ab cd and ef gh kept"),
         ("详情请见https://t.co/xKq9Zb谢谢各位朋友5G", "详情 情请 请见 谢谢 谢各 各位 位朋 朋友 5g"),
     ],
