@@ -159,7 +159,7 @@ def _scaled(Q: CooccurrenceOperator) -> tuple[Callable[[Singles], Singles], _Noi
     which are padded with one document's length, so that the rarest words add little noise.
     """
     sums, weights = Q.blocks.sweep(_tally_block, len(Q.p), states=Q.weights)
-    frequencies, self_pairs, repeats = sums.T
+    frequencies, self_pairs, repeats, doubtful = sums.T
     scales = 1 / (frequencies + frequencies.sum() / Q.n_documents)
     variances = scales * self_pairs
     edge, feedback = _edge_and_feedback(variances, Q.n_documents)
@@ -171,7 +171,8 @@ def _scaled(Q: CooccurrenceOperator) -> tuple[Callable[[Singles], Singles], _Noi
         loads, _ = Q.blocks.sweep(_loads_block, damping * responses, states=weights)
         damping = _damped(damping, loads / np.where(self_pairs > 0, self_pairs, 1), feedback)
     scales *= damping
-    roots, diagonal = (x[:, None].astype(np.float32) for x in (np.sqrt(scales), scales * self_pairs))
+    roots = np.sqrt(scales)[:, None].astype(np.float32)
+    diagonal = (scales * (self_pairs + doubtful))[:, None].astype(np.float32)
 
     def multiply(X: Singles) -> Singles:
         return roots * Q.weighted_product(roots * X, weights) - diagonal * X
@@ -209,17 +210,21 @@ def _tally_block(block: Block, inverse_pairs: Floats, V: int) -> tuple[Floats, F
 def _tally(
     starts: Array, words: Array, counts: Array, inverse_pairs: Floats, V: int
 ) -> tuple[Floats, Floats]:
-    """Per word, its weighted pairs with any token, itself and its repeats. Per document, length / pairs."""
-    sums, weights = np.zeros((V, 3)), np.zeros(len(inverse_pairs))
+    """Per word, its weighted pairs with any token, itself and its repeats. Per document, length / pairs.
+
+    A fraction, such as a tf-idf weight, does not tell how many tokens it stands for. Its repeats would pass
+    for topics of one word, so they go in a fourth sum, which is taken off the diagonal.
+    """
+    sums, weights = np.zeros((V, 4)), np.zeros(len(inverse_pairs))
     for d in range(len(weights)):
         length = counts[starts[d] : starts[d + 1]].astype(np.float64).sum()
         weight = weights[d] = length * inverse_pairs[d]
         for j in range(starts[d], starts[d + 1]):
             word, h = words[j], np.float64(counts[j])
-            own = min(h, h * h)
+            own, whole = min(h, h * h), abs(h - np.rint(h)) < 1e-5 * h
             sums[word, 0] += weight * (h * length - own)
             sums[word, 1] += weight * own
-            sums[word, 2] += weight * (h * h - own)
+            sums[word, 2 if whole else 3] += weight * (h * h - own)
     return sums, weights
 
 

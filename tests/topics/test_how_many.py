@@ -3,6 +3,7 @@ import pytest
 import scipy.sparse as sp
 from hypothesis import given
 from hypothesis import strategies as st
+from sklearn.feature_extraction.text import TfidfTransformer
 
 from nmfcore import TopicModel, load_nyt_topics, load_sotu
 from nmfcore.topics.cooccurrence import CooccurrenceOperator
@@ -66,6 +67,13 @@ def test_the_noise_ends_where_that_of_a_shuffled_corpus_does(sizes):
 def test_the_model_gets_the_small_topics_too():
     model = TopicModel("auto").fit(unequal([80, 10, 10], 0))
     np.testing.assert_allclose(model.shares_, [0.8, 0.1, 0.1], atol=0.02)
+
+
+@pytest.mark.parametrize("sizes", [[90, 10], [80, 10, 10]])
+@pytest.mark.parametrize("sublinear", [False, True])
+def test_weights_give_the_same_number_as_counts(sizes, sublinear):
+    weights = TfidfTransformer(sublinear_tf=sublinear).fit_transform(unequal(sizes, 0))
+    assert len(TopicModel("auto", refine=0).fit(weights).components_) == len(sizes)
 
 
 def test_hundreds_of_topics_are_not_taken_for_real_text():
