@@ -26,6 +26,14 @@ def test_sparse_lda_is_recovered(seed):
     assert l1_error(tsvd(generate(truth, lda([0.1] * 4), 2000, 200, seed=seed), 4).A.T, truth) < 0.1
 
 
+@pytest.mark.parametrize("shares", [[0.9, 0.1], [0.8, 0.1, 0.1]])
+@pytest.mark.parametrize("seed", range(3))
+def test_small_topics_are_not_diluted_with_the_documents_of_a_large_one(shares, seed):
+    truth = np.random.default_rng(seed).dirichlet(np.full(300, 0.05), len(shares))
+    counts = generate(truth, lda(0.15 * np.array(shares)), 4000, 80, seed=seed)
+    assert match_topics(tsvd(counts, len(shares)).A.T, truth)[1].max() < 0.15
+
+
 def test_planted_catchwords_are_found_though_every_word_is_in_every_topic():
     planted = np.arange(40)[:, None] // 10 == np.arange(3)  # the last ten words favour no topic
     truth = (1 + 3 * planted).T
