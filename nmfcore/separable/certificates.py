@@ -11,15 +11,18 @@ from .._engine.kernels import compiled
 from .._engine.threads import thread_map
 from .greedy import farthest_points
 from .mixtures import mixture_weights
+from .rows import squared_lengths
 from .simplex import closest_mixture
 
-INSIDE, LONER, OPEN = 0, 1, 2
+# CROWDED is INSIDE thanks to rows nearby, which may be all that hides a flat corner.
+INSIDE, LONER, OPEN, CROWDED = range(4)
+_NEARBY = 0.02
 
 _MAX_CORNERS, _MAX_ROUNDS, _NEWCOMERS = 256, 100, 24
 
 
 def certify(points: Floats, radius: float, threshold: float) -> Indices:
-    """INSIDE or LONER for each row that has a proof, and OPEN for the others."""
+    """INSIDE, CROWDED or LONER for each row that has a proof, and OPEN for the others."""
     m, n = points.shape
     corners, rank = _corners(points, threshold)
     weights, residuals, fits = _fit(points, points[corners], rank, threshold)
@@ -46,7 +49,7 @@ def certify(points: Floats, radius: float, threshold: float) -> Indices:
 
 def _corners(points: Floats, threshold: float) -> tuple[Indices, int]:
     """Rows whose hull probably holds most others, and the rank of the rows above the noise."""
-    noise = min(0.1, 2 * threshold / np.sqrt(points.shape[1] * np.einsum("ij,ij->i", points, points).max()))
+    noise = min(0.1, 2 * threshold / np.sqrt(points.shape[1] * squared_lengths(points).max()))
     corners = farthest_points(points, 4 * _MAX_CORNERS, tol=noise)
     if len(corners) == min(*points.shape, 4 * _MAX_CORNERS):  # no low rank to find, so more would not pay
         corners = corners[:_MAX_CORNERS]
@@ -138,7 +141,11 @@ def _improve(
             for i in range(n):
                 offsets[k, i] = points[chosen[k], i] - points[row, i]
         if closest_mixture(offsets, 0.999 * threshold, weights, normals[b]) <= threshold:
-            verdicts[row] = INSIDE
+            reach = 0.0
+            for k in range(size):
+                for i in range(n if weights[k] > 0 else 0):
+                    reach += weights[k] * abs(offsets[k, i])
+            verdicts[row] = CROWDED if reach < _NEARBY else INSIDE
         kept = 0
         for k in range(members.shape[1]):
             members[b, k] = -1

@@ -1,10 +1,12 @@
 """How well the cone of some vertices explains the rows."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from .._engine.arrays import Floats, Indices
-from .greedy import squared_lengths
 from .mixtures import mixture_weights
+from .rows import squared_lengths
 
 
 def cone_fit(points: Floats, vertices: Floats, *, polish: bool = False) -> tuple[Floats, Floats]:
@@ -34,14 +36,21 @@ def cone_residuals(points: Floats, vertices: Floats, *, polish: bool = False) ->
     return points - cone_fit(points, vertices, polish=polish)[0] @ vertices if len(vertices) else points
 
 
+def corner_heights(vertices: Floats) -> Iterator[float]:
+    """How far each vertex is from the cone of the others."""
+    for k in range(len(vertices)):
+        yield float(np.linalg.norm(cone_residuals(vertices[k : k + 1], np.delete(vertices, k, axis=0))))
+
+
 def is_clear_cut(points: Floats, anchors: Indices, margin: float = 30) -> bool:
     """Is each anchor `margin` times farther from the others' cone than any row is from the whole cone?"""
-    vertices, gap = points[anchors], np.inf
-    misfit = cone_fit(points[:: 1 + len(points) // 200], vertices, polish=True)[
-        1
-    ].max()  # a sample may say no
-    for k in range(len(anchors)):
-        gap = min(gap, np.sum(cone_residuals(vertices[k : k + 1], np.delete(vertices, k, axis=0)) ** 2))
-        if gap <= margin**2 * misfit:
+    vertices = points[anchors]
+
+    def bar(rows: Floats) -> float:
+        return margin * np.sqrt(cone_fit(rows, vertices, polish=True)[1].max())
+
+    lowest, sampled_bar = np.inf, bar(points[:: 1 + len(points) // 200])  # a sample may already say no
+    for height in corner_heights(vertices):
+        if (lowest := min(lowest, height)) <= sampled_bar:
             return False
-    return bool(gap > margin**2 * cone_fit(points, vertices, polish=True)[1].max())
+    return bool(lowest > bar(points))

@@ -7,6 +7,7 @@ import numpy as np
 from .._engine.arrays import Floats, Indices
 from .greedy import farthest_points
 from .mixtures import mixture_weights
+from .rows import squared_lengths
 
 _NEGLIGIBLE = 1e-10  # a residual's length, relative to the longest row
 
@@ -41,10 +42,18 @@ def _grow(points: Floats, r: int, choose: Callable[[Floats, Floats], np.intp], *
         if distances.max() <= negligible or (row := choose(residuals, distances)) in chosen:
             break
         chosen = np.append(chosen, row)
-        vertices = np.vstack([points[chosen], np.zeros(points.shape[1])])
-        weights = mixture_weights(vertices @ vertices.T, points @ vertices.T, convex=convex)
-        residuals = points - weights @ vertices
+        residuals = unexplained(points, chosen, convex=convex)
     return chosen
+
+
+def unexplained(points: Floats, chosen: Indices, *, convex: bool) -> Floats:
+    """Each row less the nearest point in the cone of the chosen rows, or in their hull with the origin."""
+    vertices = np.vstack([points[chosen], np.zeros(points.shape[1])])
+    return points - mixture_weights(vertices @ vertices.T, points @ vertices.T, convex=convex) @ vertices
+
+
+def preconditioned_spa(points: Floats, r: int) -> Indices:
+    return farthest_points(precondition(points, r), r)
 
 
 def precondition(points: Floats, r: int, *, tol: float = 1e-3) -> Floats:
@@ -59,7 +68,7 @@ def precondition(points: Floats, r: int, *, tol: float = 1e-3) -> Floats:
     mass[farthest_points(Y, k)] = 1 / k
     for _ in range(1000 * k):  # Frank-Wolfe with away steps: shift mass to the rows that stick out
         Z = Y @ np.linalg.inv(np.linalg.cholesky(k * (Y[mass > 0].T * mass[mass > 0]) @ Y[mass > 0])).T
-        reach = np.einsum("ij,ij->i", Z, Z)
+        reach = squared_lengths(Z)
         outer, inner = np.argmax(reach), np.argmin(np.where(mass > 0, reach, np.inf))
         if reach[outer] <= 1 + tol:
             break

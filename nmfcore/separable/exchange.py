@@ -6,7 +6,10 @@ Greedy rules pick the most extreme row, which in real data is the noisiest one, 
 import numpy as np
 
 from .._engine.arrays import Floats, Indices
+from .._engine.subspace import subspace_iteration
 from .cone import cone_fit, cone_residuals
+from .outliers import FAR
+from .rows import squared_lengths
 
 _SAMPLE = 1500
 
@@ -36,10 +39,9 @@ def exchange(points: Floats, anchors: Indices) -> Indices:
 def denoise(points: Floats, vertices: Floats) -> Floats:
     """The vertices projected on the rows' leading subspace, which holds the signal and little noise."""
     misfit = cone_fit(points, vertices)[1][:, None] + 1e-300
-    trust = np.minimum(1, 25 * np.median(misfit) / misfit)  # outliers must not tilt the subspace
-    basis = np.linalg.qr(vertices.T)[0]
-    for _ in range(3):  # subspace iteration, started at the vertices so that a rare one keeps its direction
-        basis = np.linalg.qr(points.T @ (trust * (points @ basis)))[0]
+    trust = np.minimum(1, FAR * np.median(misfit) / misfit)  # outliers must not tilt the subspace
+    start = np.linalg.qr(vertices.T)[0]  # so that a rare vertex keeps its direction
+    basis, _ = subspace_iteration(lambda X: points.T @ (trust * (points @ X)), start, 4)
     return vertices @ basis @ basis.T
 
 
@@ -63,7 +65,7 @@ def _candidates(rays: Floats, others: Floats, sample: Floats) -> Indices:
         direction /= np.linalg.norm(direction) + 1e-300
     purity = rays @ direction
     inside = rays @ np.linalg.qr(others.T)[0]
-    novelty = np.sqrt(np.maximum(1 - np.einsum("ij,ij->i", inside, inside), 1e-12))
+    novelty = np.sqrt(np.maximum(1 - squared_lengths(inside), 1e-12))
     order = np.argsort(-purity, kind="stable")
     clarity = (purity / novelty)[order]
     sizes = 3 ** np.arange(int(np.log(len(rays)) / np.log(3)) + 2)

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from scipy.optimize import milp
 
 from .._engine.arrays import Floats, Indices
 from .greedy import farthest_points
@@ -83,8 +84,6 @@ def _filled_faces(X: Floats, eps: float) -> dict[tuple[int, ...], Floats]:
 
 def _face_around(x: Floats, others: Floats, eps: float) -> Floats:
     """The smallest face with x inside. A mixture that gives x can use only points of that face."""
-    from scipy.optimize import milp
-
     face, moments = x[:, None] / np.linalg.norm(x), np.outer(x, x)
     while face.shape[1] < len(x):
         mixture = [(others.T, x - eps, x + eps), (np.ones((1, len(others))), 1, 1)]

@@ -1,7 +1,7 @@
 """`separable_nmf`: choose anchors by any method, then fit the other rows to them."""
 
-import warnings
 from dataclasses import dataclass
+from functools import partial
 from numbers import Integral
 from typing import Any
 
@@ -9,19 +9,20 @@ import numpy as np
 
 from .._engine.arrays import Floats, Indices
 from .._engine.memory import require
-from .cone import cone_fit, cone_residuals, is_clear_cut
-from .descendants import precondition, smoothed_spa, snpa, xray
-from .exchange import denoise, exchange
-from .greedy import farthest_points, squared_lengths
-from .loners import COPY_RADIUS, find_robust_loners, ignored_radius, loners_beyond, one_per_group
-from .rows import as_matrix, normalize_rows
+from .choose import Rows, Search, by_exchange, by_loners, by_robust_loners, by_search, by_smoothing
+from .cone import cone_fit
+from .descendants import preconditioned_spa, snpa, xray
+from .greedy import farthest_points
+from .rows import as_matrix, normalize_rows, squared_lengths
 from .self_dictionary import self_dictionary
-from .simplex import l1_weights
 
-METHODS = (
-    *("auto", "spa", "snpa", "xray", "preconditioned_spa", "smoothed_spa"),
-    *("hottopixx", "gillis_luce", "loners", "robust_loners"),
-)
+_SEARCHES: dict[str, Search] = {
+    "spa": farthest_points,
+    "snpa": snpa,
+    "xray": xray,
+    "preconditioned_spa": preconditioned_spa,
+}
+METHODS = ("auto", *_SEARCHES, "smoothed_spa", "hottopixx", "gillis_luce", "loners", "robust_loners")
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,9 +45,10 @@ def separable_nmf(
 ) -> SeparableFactorization:
     """M ≈ A W with A, W >= 0, where W comes from r anchor **rows** of M (for an image, pixels × bands).
 
-    "auto" is exact on separable data. On noisy data it exchanges SPA's anchors for rows that fit better, and
-    denoises them, so that W is close to M[anchors] but not equal. docs/separable.md compares the `METHODS`.
-    Noise may dip below zero. With `r=None`, M must be separable up to rounding, and the loners give r.
+    "auto" is exact on separable data. On noisy data it exchanges SPA's anchors for rows that fit better,
+    passes over outliers, and denoises W, which is then close to M[anchors] but not equal. Noise may dip below
+    zero. docs/separable.md compares the `METHODS`.
+    With `r=None`, M must be separable up to rounding, and the loners give r.
 
     `normalize` says whether anchors are chosen among ℓ1-normalized rows, which exact data needs, or raw
     rows, which spares dark ones from amplified noise. The default tries both and keeps the better fit.
@@ -66,9 +68,9 @@ def separable_nmf(
 
     if method == "robust_loners":
         assert eps is not None and alpha is not None
-        anchors, weights = _by_robust_loners(normalize_rows(np.maximum(scaled, 0)), eps, alpha)
+        anchors, weights = by_robust_loners(normalize_rows(np.maximum(scaled, 0)), eps, alpha)
     elif method == "loners" or r is None:
-        anchors = _by_loners(normalize_rows(np.maximum(scaled, 0)), r, rounding)
+        anchors = by_loners(normalize_rows(np.maximum(scaled, 0)), r, rounding, doubt=method != "loners")
     if method in ("loners", "robust_loners") or (r is None and method == "auto"):
         if r not in (None, len(anchors)):
             raise ValueError(f"r is {r}, but the loners of M form {len(anchors)} groups")
@@ -76,7 +78,9 @@ def separable_nmf(
     else:
         if eps is not None:
             eps, normalize = (eps, True) if normalize in (None, True) else (eps / peaks.max(), False)
-        anchors, rays = _select(points, raw, totals * sizes, r or len(anchors), method, normalize, eps, p)
+        anchors, rays = _choose(
+            Rows(points, raw, totals * sizes, normalize), r or len(anchors), method, eps, p
+        )
 
     if weights is None:
         weights, misfits = cone_fit(points, rays, polish=True)
@@ -116,85 +120,18 @@ def _check_options(
         raise ValueError(f"method {method!r} always normalizes rows")
 
 
-def _by_loners(points: Floats, r: int | None, rounding: float) -> Indices:
-    """One row for each vertex. Noise makes a vertex of almost every row, which a sample already shows."""
-    radius, (m, n) = COPY_RADIUS * rounding, points.shape
-    for sample in [points[:: m // 1000], points] if m >= 4000 else [points]:
-        anchors = one_per_group(sample, loners_beyond(sample, radius, rounding), 2 * radius)
-        if noisy := len(anchors) > max(len(sample) / 2, min(n, len(sample) - 1), 20, r or 0):
-            break
-    few = np.sort(farthest_points(points, 256, tol=1e-5))  # numbers saved to six digits are exact enough
-    if len(anchors) > min(2 * len(few), m - 1) >= len(few) and is_clear_cut(points, few, margin=1000):
-        return few
-    if noisy:
-        raise ValueError(
-            f"M does not look exactly separable: {len(anchors)} of {len(sample)} rows tested are loners. "
-            "For noisy data, give r and use the default method"
-        )
-    if np.abs(cone_residuals(points, points[anchors], polish=True)).sum(axis=1).max() > 100 * radius:
-        raise ValueError("the loners of M do not explain its other rows: its vertices are too flat to tell")
-    if r is None and len(anchors) == m > 1:
-        warnings.warn("every row of M is its own anchor; if M is noisy, give r", stacklevel=3)
-    return anchors
-
-
-def _by_robust_loners(points: Floats, eps: float, alpha: float) -> tuple[Indices, Floats]:
-    """Rohban's recovery: a row from each group of robust loners, and the ℓ1-nearest mixtures of those."""
-    d = max(ignored_radius(eps, alpha), 1e-7) if alpha > 0 else np.inf
-    anchors = one_per_group(points, find_robust_loners(points, eps, alpha), 2 * (d + eps))
-    if len(anchors) == 0:
-        raise ValueError(f"M has no robust loners at eps={eps:.3g}, alpha={alpha:.3g}")
-    weights = l1_weights(points, points[anchors])
-    if (worst := np.abs(points - weights @ points[anchors]).sum(axis=1).max()) > d + 2 * eps:
-        raise ValueError(
-            f"a row is {worst:.3g} from the robust loners' hull, past the bound {d + 2 * eps:.3g}: "
-            "eps is too large for the guarantee, or eps and alpha do not describe M"
-        )
-    return anchors, weights
-
-
-def _select(
-    points: Floats, raw: Floats, norms: Floats, r: int,
-    method: str, normalize: bool | None, eps: float | None, p: int | None,
-) -> tuple[Indices, Floats]:  # fmt: skip
-    """Sorted anchors, and the rows of W, each on the scale of its anchor in `points` = raw / norms."""
-    views = [points, raw] if normalize is None else [points] if normalize else [raw]
-    judged = points if normalize else raw
-    options, most = [], 0
-    for view in views:
-        anchors = _choose(view, r, method, eps)
-        clear = is_clear_cut(points, anchors)
-        rays, most = points[anchors], max(most, len(anchors))
-        if method == "smoothed_spa" and (p or not clear):
-            anchors, vertices = smoothed_spa(view, r, p or max(1, len(view) // (20 * r)))
-            rays, clear = vertices if view is points else vertices / (norms[anchors] + 1e-300), False
-        if len(anchors) == r:
-            options.append((anchors, rays))
-        if clear:
-            options = options[-1:] if len(anchors) == r else []
-            break
-    if not options:
+def _choose(rows: Rows, r: int, method: str, eps: float | None, p: int | None) -> tuple[Indices, Floats]:
+    """r sorted anchors and their rays, by any method that is told r."""
+    if method == "auto":
+        anchors, rays, _ = by_exchange(rows, r)
+    elif method == "smoothed_spa":
+        anchors, rays, _ = by_smoothing(rows, r, p)
+    elif method in _SEARCHES:
+        anchors, rays, _ = by_search(rows, r, _SEARCHES[method])
+    else:
+        program = partial(self_dictionary, eps=eps, fix_trace=method == "hottopixx")
+        anchors, rays, _ = by_search(rows, r, program)
+    if len(anchors) < r:
         hint = "" if method in ("auto", "snpa", "xray") else "; if W lacks full rank, use the default method"
-        raise ValueError(f"r is {r}, but method {method!r} finds only {most} anchors in M{hint}")
-
-    def loss(option: tuple[Indices, Floats]) -> float:
-        return float(cone_fit(judged, option[1])[1].sum())
-
-    if method == "auto" and not clear:
-        starts = options if r <= 12 else [min(options, key=loss)]
-        options += [(better := exchange(judged, start), points[better]) for start, _ in starts]
-        anchors, rays = min(options, key=loss)
-        options = [(anchors, np.maximum(rays, 0)), (anchors, np.maximum(denoise(judged, rays), 0))]
-    anchors, rays = min(options, key=loss) if len(options) > 1 else options[0]
+        raise ValueError(f"r is {r}, but method {method!r} finds only {len(anchors)} anchors in M{hint}")
     return np.sort(anchors), np.maximum(rays[np.argsort(anchors)], 0)
-
-
-def _choose(points: Floats, r: int, method: str, eps: float | None) -> Indices:
-    if method == "snpa":
-        return snpa(points, r)
-    if method == "xray":
-        return xray(points, r)
-    if method in ("hottopixx", "gillis_luce"):
-        return self_dictionary(points, r, eps, fix_trace=method == "hottopixx")
-    anchors = farthest_points(precondition(points, r) if method == "preconditioned_spa" else points, r)
-    return snpa(points, r) if method == "auto" and len(anchors) < r else anchors

@@ -3,40 +3,23 @@
 from typing import Any
 
 import numpy as np
+import scipy.sparse as sp
 
-from .._engine.arrays import Floats
+from .._engine.arrays import Floats, check_entries, real_matrix
 from .._engine.memory import require
 
-MAX_ENTRIES = 2**28  # 2 GB as a dense array
+_BYTES_PER_ENTRY = 40  # five dense copies
 
 
-def as_matrix(M: Any) -> tuple[Floats, float]:
+def as_matrix(M: Any, *, signed: bool = True) -> tuple[Floats, float]:
     """M as dense float64, and the ℓ1 distance below which its normalized rows differ by rounding alone."""
-    if hasattr(M, "toarray"):
-        if (size := int(M.shape[0]) * int(M.shape[-1])) > MAX_ENTRIES:
-            raise ValueError(
-                f"M is made dense, so it may have {MAX_ENTRIES:,} entries; "
-                f"shape {M.shape} would need {8e-9 * size:,.1f} GB"
-            )
+    M = real_matrix(M, "M", bytes_per_entry=_BYTES_PER_ENTRY)
+    if sp.issparse(M):
+        m, n = map(int, M.shape)
+        require(_BYTES_PER_ENTRY * m * n, f"M of {m:,} x {n:,}, made dense,")
         M = M.toarray()
-    if np.ma.is_masked(M):
-        raise ValueError("M has masked entries; separable NMF needs every entry")
-    M = np.asarray(M)
-    if M.ndim != 2 or M.size == 0:
-        raise ValueError(f"M must be a nonempty matrix with one point per row; got shape {M.shape}")
-    if M.dtype.kind not in "biufO":
-        raise ValueError(f"M must hold real numbers; got dtype {M.dtype}")
-    require(40 * M.size, f"working on a dense matrix of {len(M):,} x {M.shape[1]:,}")
-    rounding = 1e-6 if M.dtype == np.float32 else 1e-9
-    M = np.ascontiguousarray(M, dtype=float)
-    if bad := M.size - np.count_nonzero(np.isfinite(M)):
-        raise ValueError(f"M must be finite; {bad} entries are NaN or infinite")
-    return M, rounding
-
-
-def require_nonnegative(M: Floats) -> None:
-    if bad := np.count_nonzero(M < 0):
-        raise ValueError(f"the loner tests need M >= 0; {bad} entries are negative")
+    check_entries(M, "M", signed=signed)
+    return np.ascontiguousarray(M, dtype=float), 1e-6 if M.dtype == np.float32 else 1e-9
 
 
 def normalize_rows(M: Floats) -> Floats:
@@ -45,3 +28,7 @@ def normalize_rows(M: Floats) -> Floats:
     points = M / np.where(peaks > 0, peaks, 1)  # a row's sum could overflow; this one's cannot
     points /= np.maximum(np.abs(points).sum(axis=1, keepdims=True), 1)
     return points
+
+
+def squared_lengths(rows: Floats) -> Floats:
+    return np.einsum("ij,ij->i", rows, rows)

@@ -1,12 +1,12 @@
 """One linear program for all the anchors: write M ≈ Y M, and use as few rows of M as possible."""
 
+import cvxpy as cp
 import numpy as np
 
 from .._engine.arrays import Floats, Indices
 from .certificates import l1_distances
-from .descendants import snpa
+from .descendants import snpa, unexplained
 from .hull import solve_lp
-from .mixtures import mixture_weights
 
 MAX_ROWS = 300  # Y has a variable for every pair of rows
 
@@ -17,15 +17,11 @@ def self_dictionary(points: Floats, r: int, eps: float | None, *, fix_trace: boo
     Y >= 0 rebuilds every row within 2 `eps` in ℓ1, and a row lends no more to others than Y[i, i] <= 1.
     Without `eps` we take the least one that SNPA's anchors satisfy, so that the program is feasible.
     """
-    import cvxpy as cp
-
     m, norms = len(points), np.abs(points).sum(axis=1)
     if m > MAX_ROWS:
         raise ValueError(f"this LP has m² variables and takes at most {MAX_ROWS} rows; got {m}")
     if eps is None:
-        vertices = np.vstack([points[snpa(points, r)], np.zeros(points.shape[1])])
-        weights = mixture_weights(vertices @ vertices.T, points @ vertices.T, convex=True)
-        eps = np.abs(points - weights @ vertices).sum(axis=1).max() / 2
+        eps = np.abs(unexplained(points, snpa(points, r), convex=True)).sum(axis=1).max() / 2
 
     Y, own = cp.Variable((m, m), nonneg=True), cp.Variable(m, nonneg=True)
     above, below = cp.Variable(points.shape, nonneg=True), cp.Variable(points.shape, nonneg=True)

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
+from scipy.ndimage import gaussian_filter
+from scipy.optimize import linear_sum_assignment
 
 from .._engine.arrays import Floats, Indices
 from .rows import normalize_rows
@@ -60,8 +62,6 @@ def scene(side: int = 60, r: int = 4, *, noise: float = 0.03, outliers: int = 0,
 
     The light varies by pixel, the Gaussian noise has relative norm `noise`, and `outliers` pixels are junk.
     """
-    from scipy.ndimage import gaussian_filter
-
     rng = np.random.default_rng(seed)
     curves = gaussian_filter(rng.normal(size=(r, 100)), (0, 7))
     W = np.exp(0.5 * curves / curves.std()) * np.r_[np.ones(r - 1), 0.2][:, None] / 3
@@ -80,8 +80,6 @@ def match_spectra(truth: Floats, found: Floats, *, remove_mean: bool = False) ->
 
     With `remove_mean`, the angles divided by 1.8 are the mean-removed spectral angles (MRSA).
     """
-    from scipy.optimize import linear_sum_assignment
-
     a, b = (X - remove_mean * X.mean(axis=1, keepdims=True) for X in (truth, found))
     cosines = a @ b.T / np.outer(np.linalg.norm(a, axis=1), np.linalg.norm(b, axis=1))
     angles = np.degrees(np.arccos(np.clip(cosines, -1, 1)))

@@ -6,6 +6,7 @@ It is the true one if the rows are spread widely enough over its boundary. This 
 from functools import partial
 
 import numpy as np
+from scipy.optimize import minimize
 
 from .._engine.arrays import Array, Floats
 from .._engine.threads import serial_blas, thread_map
@@ -20,8 +21,6 @@ def minimum_volume(Y: Array, p: Floats, penalty: float, *, max_steps: int = 200)
     lets noisy rows lie a little outside: the less noise, the larger the penalty should be.
     A comes back unclipped. The search starts from a greedy choice of rows, and works in Y's precision.
     """
-    from scipy.optimize import minimize
-
     if not 0 < penalty < np.inf:
         raise ValueError(f"penalty must be a positive number; got {penalty}")
     if Y.ndim != 2 or not np.isfinite(Y).all():

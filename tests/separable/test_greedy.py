@@ -42,7 +42,8 @@ def test_clean_up_never_lowers_the_volume(seed, r):
 
     greedy = farthest_points(points, r, affine=True)
     assert volume(clean_up(points, greedy)) >= volume(greedy) * (1 - 1e-12)
-    assert volume(clean_up(points, np.arange(r))) > volume(np.arange(r)) * (1 - 1e-12)
+    start = np.argsort(np.linalg.norm(points, axis=1))[:r]  # the innermost rows
+    assert volume(clean_up(points, start)) > 1.5 * volume(start)
 
 
 @pytest.mark.parametrize("rank", [100, 150])

@@ -1,6 +1,4 @@
-import subprocess
-import sys
-
+import cvxpy as cp
 import numpy as np
 import pytest
 import scipy.sparse
@@ -64,7 +62,8 @@ def test_certificates_separate_rows_just_above_and_below_the_threshold(seed, rad
     pivot = np.sort(np.r_[distances[(distances > 1e-5) & np.isfinite(distances)], 0.1])[0]
     for threshold in (pivot - 1e-6, pivot + 1e-6):
         verdicts = certificates.certify(M / M.sum(axis=1, keepdims=True), radius, threshold)
-        assert verdicts.tolist() == (distances > threshold).tolist()
+        assert certificates.OPEN not in verdicts
+        assert (verdicts == certificates.LONER).tolist() == (distances > threshold).tolist()
 
 
 @pytest.mark.parametrize(("r", "n"), [(24, 20), (40, 10)])
@@ -83,8 +82,6 @@ def test_cvxpy_settles_the_rows_that_have_no_certificate(monkeypatch):
 
 
 def test_a_failed_lp_is_an_error():
-    import cvxpy as cp
-
     x = cp.Variable(nonneg=True)
     with pytest.raises(RuntimeError, match="infeasible"):
         solve_lp(x, [x <= -1])
@@ -119,6 +116,18 @@ def test_rows_at_every_distance_from_an_anchor_do_not_hide_it():
     loners = find_loners(truth.M)
     assert set(truth.anchors) <= set(loners)
     assert truth.A[loners].max(axis=1).min() > 1 - 1e-6
+
+
+@pytest.mark.parametrize(("height", "dtype"), [(1e-3, float), (1e-5, float), (1e-3, np.float32)])
+@pytest.mark.parametrize("seed", range(4))
+def test_a_flat_corner_is_not_hidden_by_the_rows_around_it(height, dtype, seed):
+    W = np.random.default_rng(seed).dirichlet(np.ones(8), 4)
+    W[3] = (1 - height) * W[:2].mean(axis=0) + height * W[3]
+    truth = planted(2000, W, concentration=0.03, seed=seed)
+    loners = find_loners(truth.M.astype(dtype))
+    assert set(truth.anchors) <= set(loners)
+    assert truth.A[loners].max(axis=1).min() > 0.99
+    assert len(separable_nmf(truth.M.astype(dtype)).anchors) == 4
 
 
 @settings(max_examples=15)
@@ -160,7 +169,7 @@ def test_too_much_noise_for_the_guarantee_warns():
         (([1, 2], 0, 1), "shape"),
         (([[1j]], 0, 1), "real"),
         ((np.ma.masked_equal(np.eye(2), 0), 0, 1), "masked"),
-        ((scipy.sparse.eye_array(10**5), 0, 1), "dense"),
+        ((scipy.sparse.eye_array(10**6), 0, 1), "dense"),
         ((np.eye(2), -1, 1), "eps"),
         ((np.eye(2), np.nan, 1), "eps"),
         ((np.eye(2), 0, 0), "alpha"),
@@ -171,17 +180,8 @@ def test_bad_input_is_named(arguments, message):
         find_robust_loners(*arguments)
 
 
-def test_the_usual_calls_load_no_solver():
-    script = """
-import sys, nmfcore
-nmfcore.find_loners([[1, 0], [0, 1], [1, 1]]), nmfcore.separable_nmf([[1, 0], [0, 1], [1, 1]], 2)
-assert not {"cvxpy", "scipy.optimize"} & set(sys.modules)
-"""
-    assert subprocess.run([sys.executable, "-c", script]).returncode == 0
-
-
 @pytest.mark.parametrize("shape", [(1, 3), (2, 2), (5, 30), (8, 3), (12, 40)])
 def test_robustness_agrees_with_the_plain_linear_programs(shape):
     W = np.random.default_rng(0).dirichlet(np.full(shape[1], 0.5), shape[0])
-    plain = min(2, *(hull_distance(w, np.delete(W, i, axis=0)) for i, w in enumerate(W)))
+    plain = min(2, *(plain_distance(w, np.delete(W, i, axis=0)) for i, w in enumerate(W)))
     assert robustness(W) == pytest.approx(plain, abs=1e-9)

@@ -1,3 +1,4 @@
+import cvxpy as cp
 import numpy as np
 import pytest
 from hypothesis import given
@@ -54,7 +55,7 @@ def test_the_default_is_exact_with_or_without_r_at_any_rank(seed, r, n, concentr
     W = 1 + directions / np.linalg.norm(directions, axis=1, keepdims=True)  # on a sphere, so all are vertices
     M = planted(60, W, concentration=concentration, seed=seed).M
     M = np.vstack([M, 3 * W])
-    for fit in (separable_nmf(M), separable_nmf(M, r)):
+    for fit in (separable_nmf(M, method="auto" if r <= n else "loners"), separable_nmf(M, r)):
         assert len(fit.anchors) == r
         assert_exact(fit, M, 1e-6)
 
@@ -96,8 +97,6 @@ def test_smoothing_over_one_row_is_spa(seed):
 
 
 def test_preconditioning_finds_the_smallest_ellipsoid():
-    import cvxpy as cp
-
     truth = benchmark("dirichlet", 0, condition=1e6)
     assert np.linalg.cond(precondition(truth.M, 10)[truth.anchors]) == pytest.approx(1)
     points, shape = np.random.default_rng(0).normal(size=(40, 3)), cp.Variable((3, 3), PSD=True)
@@ -124,6 +123,40 @@ def test_the_default_unmixes_a_scene_with_outliers_and_negative_noise(seed):
     assert fit.error < 1.01 * min(other.error for other in others)
     assert fit.error == pytest.approx(np.linalg.norm(truth.M - fit.A @ fit.W) / np.linalg.norm(truth.M))
     np.testing.assert_allclose(fit.A[:20], [nnls(fit.W.T, x)[0] for x in truth.M[:20]], atol=1e-8)
+
+
+@pytest.mark.parametrize(
+    ("side", "noise", "count", "brightness"),
+    [(30, 0.03, 1, 10), (30, 0.01, 20, 10), (40, 0.1, 3, 30), (12, 0.03, 2, 1), (12, 0, 2, 1000)],
+)
+@pytest.mark.parametrize("seed", range(3))
+def test_outliers_that_outweigh_a_faint_material_are_not_anchors(side, noise, count, brightness, seed):
+    truth = scene(side, 4, noise=noise, seed=seed)
+    junk = brightness * truth.W.max() * np.random.default_rng(seed).random((count, 100))
+    fit = separable_nmf(np.vstack([junk, truth.M]), 4)
+    assert fit.anchors.min() >= count
+    assert match_spectra(truth.W, fit.W)[1].mean() < 1e-4 + 120 * noise
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_only_row_of_a_material_is_an_anchor_if_r_has_room_for_it(seed):
+    truth = scene(30, 3, seed=seed)
+    rare = 3 * truth.W.max() * np.random.default_rng(seed).random(100)
+    assert separable_nmf(np.vstack([rare, truth.M]), 4).anchors[0] == 0
+
+
+@pytest.mark.parametrize(("m", "n"), [(1000, 3), (100, 3), (1000, 4), (500, 5), (20, 8), (15, 20)])
+@pytest.mark.parametrize("seed", range(4))
+def test_the_vertices_of_a_noisy_hull_do_not_pass_for_r(m, n, seed):
+    with pytest.raises(ValueError, match="give r"):
+        separable_nmf(example(m, 3, n, seed, eps=0.02).M)
+
+
+@pytest.mark.parametrize("r", [4, 5, 8])
+def test_clear_corners_give_r_even_if_they_outnumber_the_columns(r):
+    angles = 2 * np.pi * (np.arange(r)[:, None] / r + np.arange(3) / 3)
+    truth = planted(200, 1 + 0.9 * np.cos(angles))
+    assert separable_nmf(truth.M).anchors.tolist() == sorted(truth.anchors)
 
 
 def test_mrsa_ignores_scale_and_offset():
