@@ -1,14 +1,21 @@
 """`nmfcore rank`."""
 
 import sys
-from decimal import Context
+import warnings
 from pathlib import Path
 from typing import Annotated, Any
 
+import numpy as np
 import typer
 
+from ..exact.certified import float_tolerance, nonnegative_rank
+from ..exact.certified.decimals import hidden_rank, saved_float_type
+from ..io.decode import kind_of, naming
+from ..io.matrices import Matrix, read_matrix, write_factors
 from .errors import one_line_errors
-from .factor import Header, Labels, Variable
+from .options import Encoding, Header, Labels, Sheet, tell
+
+_SURELY_ROUNDED = 6  # digits; nobody means that many, in a matrix so near to a lower rank
 
 
 def rank(
@@ -19,43 +26,50 @@ def rank(
     tolerance: Annotated[
         float | None, typer.Option(help="Treat the entries as rounded to this accuracy.")
     ] = None,
-    exact: Annotated[bool, typer.Option("--exact", help="Take even 15-digit decimals literally.")] = False,
+    exact: Annotated[bool, typer.Option("--exact", help="Take every entry literally, even a float.")] = False,
     out: Annotated[Path | None, typer.Option(help="A folder for the factors, A.csv and W.csv.")] = None,
     seed: Annotated[int, typer.Option(min=0, help="Seeds the search for factors.")] = 0,
     header: Header = None,
     labels: Labels = None,
-    variable: Variable = None,
+    variable: Sheet = None,
+    encoding: Encoding = None,
 ) -> None:
     """Certified bounds on the nonnegative rank of a matrix."""
-    from ..exact.certified import FLOAT_TOLERANCE, nonnegative_rank
-    from ..io.decode import naming
-    from ..io.matrices import read_matrix, write_factors
-
     with one_line_errors():
         if exact and tolerance is not None:
             raise ValueError("--exact and --tolerance exclude each other")
-        matrix = read_matrix(path, exact=True, header=header, labels=labels, variable=variable)
-        M = matrix.values
-        digits = max(map(_decimal_digits, M.flat), default=0) if tolerance is None and not exact else 0
-        if digits >= 15:
-            tolerance = FLOAT_TOLERANCE
-            typer.echo("note: the entries look like saved floats; --exact takes them literally", err=True)
-        elif digits >= 4:
-            typer.echo(
-                "note: decimals are taken literally; if they are rounded, give a --tolerance", err=True
-            )
+        matrix = read_matrix(path, True, header=header, labels=labels, variable=variable, encoding=encoding)
+        tell(matrix.notes)
+        if not exact and tolerance is None:
+            with naming(path):
+                tolerance = _tolerance_for(matrix, path)
         if out is not None:
             out.mkdir(parents=True, exist_ok=True)
-        with naming(path):
-            bounds = nonnegative_rank(M, time_limit, tolerance=tolerance, seed=seed)
+        # The printed bounds say what the warning would.
+        with naming(path), warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "a worker process was killed")
+            bounds = nonnegative_rank(matrix.values, time_limit, tolerance=tolerance, seed=seed)
         typer.echo(bounds)
         if out is not None:
             sys.set_int_max_str_digits(0)  # exact factors can be very long
             write_factors(out, bounds.A, bounds.W, matrix, path, numbered=False)
 
 
-def _decimal_digits(x: Any) -> int:
-    """The significant digits of a decimal fraction such as 0.125; 0 for an integer, or for 1/3."""
-    if x.denominator == 1 or pow(10, x.denominator.bit_length(), x.denominator):
-        return 0
-    return len(Context(prec=50).divide(x.numerator, x.denominator).as_tuple().digits)
+def _tolerance_for(matrix: Matrix, path: Path) -> float | None:
+    """The tolerance that the saved array would get in Python, or one that covers its rounding in the file."""
+    kind: Any = matrix.dtype
+    if kind is not None and kind.kind != "f":
+        return None
+    if kind is None or kind_of(path) in (".mtx", ".mm"):  # text forgets the type, so the digits must tell
+        kind = saved_float_type(matrix.values) or kind
+        if rounding := hidden_rank(matrix.values, 0 if kind is None else float_tolerance(kind)):
+            doubt = f"M has rank {rounding.rank} if its entries were rounded to {rounding.digits} digits"
+            if rounding.digits < _SURELY_ROUNDED:
+                options = f"--tolerance {rounding.tolerance:g} or --exact"
+                raise ValueError(f"{doubt}, and more as they are written; pass {options}")
+            tell([f"{doubt}, as they seem to be; --exact takes them literally"])
+            return rounding.tolerance
+    if kind is None:
+        return None
+    tell([f"the entries are taken as {np.dtype(kind)}; --exact takes them literally"])
+    return float_tolerance(kind)

@@ -5,6 +5,7 @@ from itertools import combinations, product
 from typing import TypeVar
 
 import numpy as np
+from scipy.optimize import LinearConstraint, milp
 
 from .nesting import Nesting, homogeneous
 from .rational import det, exact
@@ -35,8 +36,6 @@ def vertex_simplices(k: int) -> dict[tuple[int, ...], set[int]]:
 
 def minimum_cover(sets: Mapping[Name, Collection[Hashable]], *, time_limit: float = 60) -> list[Name]:
     """The names of the fewest sets that have the same union as all of them, by integer programming."""
-    from scipy.optimize import LinearConstraint, milp
-
     elements = dict.fromkeys(element for members in sets.values() for element in members)
     if not elements:
         return []

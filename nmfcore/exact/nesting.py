@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from scipy.optimize import linprog
 
 from .rational import Exact, exact, matmul, nonnegative_matrix, rank, row_basis, solve
 
@@ -39,8 +40,6 @@ def matrix_to_nesting(M: Any) -> Nesting:
 
 def polytopes_to_nesting(points: Any, normals: Any, offsets: Any) -> Nesting:
     """P_in = the hull of the rows of `points`, inside a bounded P_out = {x : normals @ x <= offsets}."""
-    from scipy.optimize import linprog
-
     points, normals, offsets = exact(points), exact(normals), exact(offsets)
     if points.ndim != 2 or normals.shape != (offsets.size, points.shape[1]):
         shapes = points.shape, normals.shape, offsets.shape
@@ -53,12 +52,8 @@ def polytopes_to_nesting(points: Any, normals: Any, offsets: Any) -> Nesting:
     # Bounded means that the normals span the space, and that positive weights balance them.
     directions = np.array([row / max(abs(row)) for row in normals if row.any()], dtype=float)
     d = points.shape[1]
-    if (
-        rank(normals) < d
-        or not linprog(
-            np.zeros(len(directions)), A_eq=directions.T, b_eq=np.zeros(d), bounds=(1, None)
-        ).success
-    ):
+    balance = {"A_eq": directions.T, "b_eq": np.zeros(d), "bounds": (1, None)}
+    if rank(normals) < d or not linprog(np.zeros(len(directions)), **balance).success:
         raise ValueError("P_out must be bounded")
     return nesting
 

@@ -70,7 +70,7 @@ def test_z3_proves_the_chord_claims_for_every_parameter():
     for x, where in [(hexagon_point(t), [t > QUARTER, t <= 1]), (next_edge, [t >= 0, t < 1])]:
         uncut = [slack >= 0 for slack in guards @ np.cross(x, rotate(x))]
         assert impossible(*where, *uncut)
-        assert not impossible(*uncut)
+        assert check(uncut, time_limit=60)[0] == "sat"
 
 
 @pytest.mark.parametrize("offsets", [[], ["1/3"], [-1, 0]])

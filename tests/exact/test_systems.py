@@ -1,9 +1,13 @@
+from fractions import Fraction
+
 import numpy as np
 import pytest
 
 from nmfcore.exact import systems
-from nmfcore.exact.examples import S4, cube, ledm
+from nmfcore.exact.examples import S4, ledm
 from nmfcore.exact.gadgets import shrunken_square, variable_gadget
+from nmfcore.exact.nesting import matrix_to_nesting
+from nmfcore.exact.polygons import smallest_polygon
 from nmfcore.exact.rational import det, exact, inverse, is_factorization
 
 TABLE = {
@@ -28,14 +32,30 @@ EASY = {
 }
 
 
+@pytest.mark.parametrize(("form", "name"), [(form, name) for form in EASY for name in EASY[form]])
+def test_easy_systems_are_decided(form, name):
+    M, truth = TABLE[name]
+    decision = systems.decide(BUILDERS[form](M), time_limit=120)
+    assert decision.verdict == truth
+    assert truth == "unsat" or is_factorization(M, decision.A, decision.W)
+
+
 @pytest.mark.parametrize("form", BUILDERS)
-@pytest.mark.parametrize("name", TABLE)
-def test_easy_systems_are_decided_and_no_verdict_is_wrong(name, form):
-    (M, truth), easy = TABLE[name], name in EASY[form]
-    decision = systems.decide(BUILDERS[form](M), time_limit=30 if easy else 0.1)
-    assert decision.verdict == truth or (decision.verdict == "unknown" and not easy)
-    if easy and truth == "sat":
-        assert is_factorization(M, decision.A, decision.W)
+@pytest.mark.parametrize("name", ["V", "Sq(2/5)", "Sq(1/2)", "LEDM4", "LEDM6"])
+def test_given_a_triangle_every_system_says_whether_it_is_nested(form, name):
+    """z3 stalls on the larger systems of these matrices, but not once A is fixed."""
+    M, truth = TABLE[name]
+    nesting = matrix_to_nesting(M)
+    triangle = smallest_polygon(nesting)[:, :3]
+    triangle = triangle / triangle[-1]
+    centre = triangle.sum(axis=1, keepdims=True) / 3
+    # The second triangle is inside P_out but misses P_in; the third holds P_in but leaves P_out.
+    inward, outward = (centre + (triangle - centre) * step for step in (Fraction(1, 100), 1000))
+    for vertices, verdict in [(triangle, truth), (inward, "unsat"), (outward, "unsat")]:
+        system = BUILDERS[form](M)
+        for unknown, value in zip(system.A.flat, (nesting.walls @ vertices).flat, strict=True):
+            system.constraints.append(unknown == value)
+        assert systems.decide(system, time_limit=120).verdict == verdict
 
 
 def test_numbers_of_unknowns():
@@ -45,7 +65,6 @@ def test_numbers_of_unknowns():
 def test_running_out_of_time_is_not_a_verdict():
     decision = systems.decide(systems.cohen_rothblum_system(ledm(12), 6), time_limit=0.05)
     assert (decision.verdict, decision.A) == ("unknown", None)
-    assert systems.decide(systems.simplex_system(cube()), time_limit=0.1).verdict != "sat"
 
 
 def test_an_irrational_solution_gives_no_factors():

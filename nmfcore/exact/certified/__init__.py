@@ -1,24 +1,25 @@
 """Bounds on the nonnegative rank: a proof from below, and factors from above."""
 
-from collections.abc import Iterator
-from contextlib import closing
+import warnings
+from collections.abc import Generator
+from contextlib import closing, suppress
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from functools import partial
 from math import inf, prod
 from time import monotonic
 from typing import Any
 
 import numpy as np
 
+from ..._engine.arrays import check_entries
+from ..._engine.threads import serial_blas
 from ..rational import exact
-from .core import Core, Finding, Proof, trivial
-from .geometry import facet_bound, nested_polygons, segment
-from .rectangles import cover_bounds, fooling_set
-from .search import factorizations
-from .workers import race
+from .core import Finding, Proof, trivial
+from .stages import Stage, in_turn, prove, quick, search
+from .workers import Death, race
 
 MAX_ENTRIES = 10**6
-FLOAT_TOLERANCE = 1e-9
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,16 +33,19 @@ class RankBounds:
     W: np.ndarray = field(repr=False)  # (upper, n)
     exact: bool
     tolerance: float  # 0 if exact
+    error: float = 0.0  # the largest entry of |A W - M|, in M's own units
+    deaths: tuple[str, ...] = ()  # of workers, whose share of the work was left undone
 
     def __str__(self) -> str:
-        value = (
-            f"rank+ = {self.upper}" if self.lower == self.upper else f"{self.lower} <= rank+ <= {self.upper}"
-        )
-        checked = "verified exactly" if self.exact else f"verified to a tolerance of {self.tolerance:.2g}"
-        return (
-            f"{value}\nat least {self.lower}: {self.reason}\n"
-            f"at most {self.upper}: nonnegative factors of inner dimension {self.upper}, {checked}"
-        )
+        closed = self.lower == self.upper
+        checked = f"to a tolerance of {self.tolerance:.2g}; no entry is off by more than {self.error:.2g}"
+        lines = [
+            f"rank+ = {self.upper}" if closed else f"{self.lower} <= rank+ <= {self.upper}",
+            f"at least {self.lower}: {self.reason}",
+            f"at most {self.upper}: nonnegative factors of inner dimension {self.upper}, "
+            f"verified {'exactly' if self.exact else checked}",
+        ]
+        return "\n".join([*lines, *self.deaths])
 
 
 def nonnegative_rank(
@@ -49,12 +53,14 @@ def nonnegative_rank(
 ) -> RankBounds:
     """Bound the least r with M = A W for nonnegative A (m, r) and W (r, n).
 
-    Returns when the bounds meet, or after `time_limit` seconds with the best ones so far.
+    Returns when the bounds meet, or after `time_limit` seconds of work with the best ones so far. Starting
+    the worker processes, which all but easy cases need, takes a few seconds more.
 
     Integers, Fractions and text such as "1/3" are exact: the factors are rational and A W equals M.
     Floats, or any input with a `tolerance`, are known only to within it (by default 1e-9, or 100 roundings
-    of a shorter float), once rows and columns are rescaled so that their positive entries average 1. Then
-    A W is that close to M, and `lower` allows for errors of that size. M has at most MAX_ENTRIES entries.
+    of a shorter float), once rows and columns are rescaled so that their positive entries average 1. `lower`
+    allows for errors of that size. A W is that close to M, and also within `tolerance` times M's largest
+    entry; `error` says how close it is in M's own units. M has at most MAX_ENTRIES entries.
     """
     if not 0 < time_limit < inf:
         raise ValueError(f"time_limit must be a positive, finite number of seconds; got {time_limit}")
@@ -68,63 +74,56 @@ def nonnegative_rank(
     reason = "M has a positive entry" if len(W) else "M is zero"
     best = RankBounds(min(1, len(W)), len(W), reason, A, W, not tolerance, tolerance)
 
-    # Starting a process takes longer than the quick stage does on a small matrix.
-    small = max(M.shape) <= 32 and (
-        tolerance or all(x.numerator < 2**64 and x.denominator <= 100 for x in M.flat)
-    )
+    if best.lower < best.upper and _is_small(M, tolerance):  # most are settled before a process could start
+        stages: list[Stage] = [
+            partial(quick, deadline=deadline),
+            partial(search, briefly=True, deadline=deadline),
+            partial(prove, briefly=True),
+        ]
+        with serial_blas():
+            best = _tighten(best, in_turn(stages, M, tolerance, best.lower, best.upper, seed))
     if best.lower < best.upper:
-        quick = (
-            _quick(M, tolerance) if small and time_limit >= 1 else race([_quick], (M, tolerance), deadline)
-        )
-        best = _tighten(best, quick)
-    if best.lower < best.upper:
-        task = M, tolerance, best.lower, best.upper, seed
-        best = _tighten(best, race([_prove, _search], task, deadline))
-    return best
+        jobs = [
+            partial(in_turn, [quick, stage], M, tolerance, best.lower, best.upper, seed)
+            for stage in (prove, search)
+        ]
+        best = _tighten(best, race(jobs, deadline - monotonic()))
+    for death in best.deaths:
+        warnings.warn(death, RuntimeWarning, stacklevel=2)
+    return replace(best, error=float(np.abs(best.A @ best.W - M).max())) if tolerance else best
 
 
-def _tighten(best: RankBounds, findings: Any) -> RankBounds:
-    with closing(findings):
+def float_tolerance(kind: Any) -> float:
+    """The default for floats of this type."""
+    return max(1e-9, 100 * float(np.finfo(kind).eps))
+
+
+def _tighten(best: RankBounds, findings: Generator[Finding | Death, None, None]) -> RankBounds:
+    with closing(findings), suppress(TimeoutError):
         for found in findings:
-            if isinstance(found, Proof):
-                best = (
-                    replace(best, lower=found.bound, reason=found.reason)
-                    if found.bound > best.lower
-                    else best
-                )
+            if isinstance(found, Death):
+                death = f"a worker process was killed ({found.cause}), so the bounds may be loose"
+                best = replace(best, deaths=(*best.deaths, death))
+            elif isinstance(found, Proof):
+                if found.bound > best.lower:
+                    best = replace(best, lower=found.bound, reason=found.reason)
             elif len(found.W) < best.upper:
                 best = replace(best, upper=len(found.W), A=found.A, W=found.W)
             if best.lower > best.upper:
                 raise ArithmeticError(f"the bounds contradict each other, which is a bug:\n{best}")
             if best.lower == best.upper:
-                break
+                return replace(best, deaths=())  # nothing was lost
     return best
 
 
-def _quick(M: np.ndarray, tolerance: float) -> Iterator[Finding]:
-    """Everything that takes polynomial time."""
-    core = Core(M, tolerance)
-    yield Proof(core.rank, f"the ordinary rank is {core.rank}")
-    if min(core.M.shape) < min(M.shape):
-        yield from core.verified(*trivial(core.M))
-    if core.rank <= 2:
-        yield from core.verified(*segment(core))
-    entries = sorted(
-        (int(core.rows[i]), int(core.columns[j])) for i, j in fooling_set(core.low > 0, core.zero)
+def _is_small(M: np.ndarray, tolerance: float) -> bool:
+    """Whether single steps are so short that they need not be interruptible."""
+    if tolerance or M.size > 10**4:
+        return M.size <= 10**4
+    bits = max(x.numerator for x in M.flat).bit_length() + sum(
+        map(int.bit_length, {x.denominator for x in M.flat})
     )
-    yield Proof(len(entries), f"no term can serve two of the entries {str(entries)[1:-1]} (a fooling set)")
-    if core.rank == 3:
-        yield from nested_polygons(core)
-
-
-def _prove(M: np.ndarray, tolerance: float, lower: int, upper: int, seed: int) -> Iterator[Proof]:
-    core = Core(M, tolerance)
-    yield (facets := facet_bound(core))
-    yield from cover_bounds(core, range(max(lower, facets.bound), upper), seed)
-
-
-def _search(M: np.ndarray, tolerance: float, lower: int, upper: int, seed: int) -> Iterator[Finding]:
-    yield from factorizations(Core(M, tolerance), lower, upper, np.random.default_rng(seed))
+    return M.size * bits <= 10**6
 
 
 def _checked(M: Any, tolerance: float | None) -> tuple[np.ndarray, float]:
@@ -136,23 +135,18 @@ def _checked(M: Any, tolerance: float | None) -> tuple[np.ndarray, float]:
         raise ValueError(f"M must be a matrix with 1 to {MAX_ENTRIES:,} entries; got shape {tuple(M.shape)}")
     M = np.asarray(M.toarray() if hasattr(M, "toarray") else M)
     kinds = set(map(type, M.flat)) if M.dtype == object else {M.dtype.type}
-    floats = [float(np.finfo(kind).eps) for kind in kinds if kind is float or issubclass(kind, np.floating)]
+    floats = [kind for kind in kinds if kind is float or issubclass(kind, np.floating)]
     if M.dtype.kind in "biu":
         M = (M * 1).astype(object)
     elif M.dtype.kind != "f" and not kinds <= {int, float, Fraction}:
         M = exact(M)
     if floats or tolerance:
+        tolerance = tolerance or max(map(float_tolerance, floats))
         try:
-            M, tolerance = (
-                M.astype(float),
-                tolerance or max([FLOAT_TOLERANCE, *(100 * eps for eps in floats)]),
-            )
+            M = M.astype(float)
         except OverflowError:
             raise ValueError("M must be finite; an entry is too large for a float") from None
-        if n_bad := np.sum(~np.isfinite(M)):
-            raise ValueError(f"M must be finite; {n_bad} of its entries are NaN or infinite")
-    if n_negative := np.sum(M < 0) if tolerance else sum(x.numerator < 0 for x in M.flat):
-        raise ValueError(
-            f"M must be nonnegative; {n_negative} of its entries are negative, down to {M.min()}"
-        )
+        check_entries(M, "M")
+    elif n_negative := sum(x.numerator < 0 for x in M.flat):
+        raise ValueError(f"M must be >= 0, but {n_negative:,} entries are negative, down to {M.min()}")
     return M, tolerance or 0.0

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .. import rational
+from .closeness import allowed_errors, refits
 
 
 class Proof(NamedTuple):
@@ -57,19 +58,30 @@ class Core:
             return rational.rank(block)
         return int(np.linalg.matrix_rank(block, tol=self.tolerance * np.sqrt(block.size)))
 
-    @np.errstate(over="ignore", invalid="ignore")
+    @np.errstate(over="ignore", invalid="ignore", divide="ignore")
     def verified(self, A: np.ndarray, W: np.ndarray) -> list[Factors]:
         """Factors of the original matrix if A W is the core, and none if not. Every result passes here."""
-        A, W = (X.astype(float) if self.tolerance else rational.exact(X) for X in (A, W))
-        if not self.tolerance and not rational.is_factorization(self.M, A, W):
+        if self.tolerance:
+            return self._close(A.astype(float), W.astype(float))
+        if not rational.is_factorization(self.M, A, W):
             return []
-        A, W = A[self._row_of] * self._row_scale[:, None], W[:, self._column_of] * self._column_scale
-        if not self.tolerance:
-            units = np.array([_content(column) or 1 for column in A.T])
-            return [Factors(A / units, W * units[:, None])]
-        allowed = np.outer(self.tolerance * self._row_scale, self._column_scale)
-        close = (np.abs(A @ W - self._original) <= allowed).all()
-        return [Factors(A, W)] if close and all(X.min() >= 0 and np.isfinite(X).all() for X in (A, W)) else []
+        A, W = self._expanded(rational.exact(A), rational.exact(W))
+        units = np.array([_content(column) or 1 for column in A.T])
+        return [Factors(A / units, W * units[:, None])]
+
+    def _close(self, A: np.ndarray, W: np.ndarray) -> list[Factors]:
+        if min(A.min(), W.min()) < 0 or not np.abs(A @ W - self.B).max() <= 10 * self.tolerance:
+            return []
+        scales, block = np.outer(self._row_scale, self._column_scale), np.ix_(self.rows, self.columns)
+        allowed = allowed_errors(self._original, scales, self.tolerance)
+        for pair in refits(self.B, A, W, np.nan_to_num(allowed[block] / scales[block])):
+            found = self._expanded(*pair)
+            if (np.abs(found.A @ found.W - self._original) <= allowed).all():
+                return [found]
+        return []
+
+    def _expanded(self, A: np.ndarray, W: np.ndarray) -> Factors:
+        return Factors(A[self._row_of] * self._row_scale[:, None], W[:, self._column_of] * self._column_scale)
 
 
 def trivial(M: np.ndarray) -> Factors:

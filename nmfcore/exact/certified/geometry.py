@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from itertools import count
-from math import comb
+from math import comb, inf
 
 import numpy as np
 
@@ -34,7 +34,7 @@ def segment(core: Core) -> tuple[np.ndarray, np.ndarray]:
     return points[:, [place.argmin(), place.argmax()]], np.array([1 - weight, weight]) * sums
 
 
-def nested_polygons(core: Core) -> Iterator[Finding]:
+def nested_polygons(core: Core, deadline: float = inf) -> Iterator[Finding]:
     """At rank 3, the plane of the columns cuts the hull of A in a polygon between P_in and P_out."""
     if core.tolerance:
         # A smaller P_in can only lower the count; the margin covers how far an error can tilt the plane.
@@ -44,13 +44,13 @@ def nested_polygons(core: Core) -> Iterator[Finding]:
     else:
         loose = tight = matrix_to_nesting(core.M)
     if loose is not None:
-        polygon = smallest_polygon(loose)
+        polygon = smallest_polygon(loose, deadline=deadline)
         k = polygon.shape[1]
         r = fewest_vertices(k)
         cut = f"no polygon with fewer than {k} sides fits between the inner and outer polygons"
         yield Proof(r, cut + (f", and no polytope with under {r} vertices has {k} facets" if r < k else ""))
     if tight is not None:
-        polygon = polygon if tight is loose else smallest_polygon(tight)
+        polygon = polygon if tight is loose else smallest_polygon(tight, deadline=deadline)
         yield from core.verified(*polygon_to_factors(tight, polygon / np.abs(polygon).max(axis=0)))
 
 

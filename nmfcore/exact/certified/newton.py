@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+import scipy.sparse as sp
 
 MAX_UNKNOWNS = 2000  # the normal equations are dense
 
@@ -52,8 +53,6 @@ def polish(
 
 def turning_slopes(A: np.ndarray, W: np.ndarray) -> Any:
     """The sparse derivative of flat(A (I + X), (I + X)⁻¹ W) at X = 0. Such a turn keeps the product."""
-    import scipy.sparse as sp
-
     return sp.vstack([sp.kron(A, sp.eye(len(W))), -sp.kron(sp.eye(len(W)), W.T)], format="csr")
 
 

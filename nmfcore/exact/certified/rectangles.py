@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import count, pairwise
 
 import numpy as np
+from pysat.solvers import Cadical195
 
 from .core import Core, Proof
 
@@ -28,9 +29,15 @@ def fooling_set(positive: np.ndarray, zero: np.ndarray, seed: int = 0) -> list[E
     return best
 
 
-def cover_bounds(core: Core, sizes: range, seed: int) -> Iterator[Proof]:
-    """Rule out each of `sizes` in turn, until the solver finds a cover that it cannot object to."""
-    from pysat.solvers import Cadical195
+def cover_bounds(core: Core, sizes: range, seed: int, *, conflicts: int = -1) -> Iterator[Proof]:
+    """Rule out each of `sizes` in turn, until the solver finds a cover that it cannot object to.
+
+    It also stops at a question that takes more than `conflicts` conflicts; -1 sets no limit.
+    """
+
+    def solve(solver: Cadical195) -> bool | None:
+        solver.conf_budget(conflicts)
+        return solver.solve_limited()
 
     block = np.ix_(*(np.argsort(-core.zero.sum(axis=axis), kind="stable")[:MAX_SIDE] for axis in (1, 0)))
     zero, low, high = core.zero[block], core.low[block], core.high[block]
@@ -40,15 +47,14 @@ def cover_bounds(core: Core, sizes: range, seed: int) -> Iterator[Proof]:
             return
         formula = CoverFormula(low > 0, zero, r)
         with Cadical195(bootstrap_with=formula.cover(fooling[:r])) as solver:
-            if not solver.solve():
-                yield Proof(r + 1, f"no {r} rectangles cover the positive entries and avoid the zeros (SAT)")
-                continue
-            solver.append_formula(formula.refinement(low, high, seed))
-            if solver.solve():
-                return
-            yield Proof(
-                r + 1, f"every cover by {r} rectangles forces a term with unequal cross products (SAT)"
-            )
+            reason = f"no {r} rectangles cover the positive entries and avoid the zeros"
+            if covered := solve(solver):
+                solver.append_formula(formula.refinement(low, high, seed))
+                reason = f"every cover by {r} rectangles forces a term with unequal cross products"
+                covered = solve(solver)
+        if covered is not False:  # None is no answer
+            return
+        yield Proof(r + 1, f"{reason} (SAT)")
 
 
 class CoverFormula:

@@ -5,6 +5,9 @@ from fractions import Fraction
 from itertools import chain
 
 import numpy as np
+import scipy.sparse as sp
+from scipy.linalg import qr
+from scipy.optimize import linprog
 
 from ..rational import exact, inverse, matmul, pseudo_inverse, rank, solve
 from .core import Core
@@ -40,8 +43,6 @@ def _by_subspaces(
 
     Round the columns of S and rows of T one by one, most constrained first, each within its exact subspace.
     """
-    from scipy.linalg import qr
-
     r = len(W)
     rows, columns = (qr(X, pivoting=True, mode="r")[1][:r] for X in (A.T, W))
     if rank(N[np.ix_(rows, columns)]) < r:
@@ -66,9 +67,6 @@ def _by_subspaces(
 
 def _loosening(A: np.ndarray, W: np.ndarray) -> tuple[np.ndarray, Pair]:
     """A search stops on needless zeros. The turn that lifts the most of them, and the zeros that remain."""
-    import scipy.sparse as sp
-    from scipy.optimize import linprog
-
     r, x, shape = len(W), flat(A, W), (len(A), W.shape[1])
     zero, turn = x < ZERO, np.zeros(r * r)
     if n := int(zero.sum()):

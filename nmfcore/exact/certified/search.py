@@ -1,18 +1,21 @@
 """Looking for factors in floating point. Nothing here is trusted: `Core.verified` has the last word."""
 
-from collections.abc import Iterator
-from itertools import count, cycle, islice
+from collections.abc import Iterable, Iterator
+from itertools import cycle, islice
 
 import numpy as np
 
+from ...local.hals import hals
 from .core import Core, Factors
 from .folding import Split, folds
 from .newton import MAX_UNKNOWNS, polish, turn_positive
 from .rounding import roundings
 
 
-def factorizations(core: Core, lower: int, upper: int, rng: np.random.Generator) -> Iterator[Factors]:
-    """Verified factors with ever fewer terms, from under `upper` down to `lower`."""
+def factorizations(
+    core: Core, lower: int, upper: int, rng: np.random.Generator, attempts: Iterable[int]
+) -> Iterator[Factors]:
+    """Verified factors with ever fewer terms, from under `upper` down to `lower` while `attempts` last."""
 
     def accept(A: np.ndarray, W: np.ndarray) -> Iterator[Factors]:
         nonlocal upper
@@ -28,7 +31,7 @@ def factorizations(core: Core, lower: int, upper: int, rng: np.random.Generator)
         yield from accept(A, W)
     goal = max(1e-24, (core.tolerance / 4) ** 2)
     turns = _turned_singular_vectors(core.B, lower, rng)
-    for attempt, split in zip(count(), cycle(splits)):
+    for attempt, split in zip(attempts, cycle(splits)):
         if upper <= lower:
             return
         if lower == core.rank and lower**2 <= MAX_UNKNOWNS:
@@ -48,8 +51,6 @@ def factorizations(core: Core, lower: int, upper: int, rng: np.random.Generator)
 
 def _turned_singular_vectors(B: np.ndarray, r: int, rng: np.random.Generator) -> Iterator[Factors]:
     """Endless tries at r = rank(B), where every factorization is the SVD's in another basis."""
-    from ...local.hals import hals
-
     U = np.linalg.svd(B, full_matrices=False)[0][:, :r]
     while True:
         A, W = rng.random((len(B), r)) / r, rng.random((r, B.shape[1]))
@@ -60,8 +61,6 @@ def _turned_singular_vectors(B: np.ndarray, r: int, rng: np.random.Generator) ->
 
 def _term_by_term(B: np.ndarray, r: int, rng: np.random.Generator) -> Iterator[Factors]:
     """Fits with 1, 2, ..., r terms. Each adds to the one before the best of 20 random terms."""
-    from ...local.hals import hals
-
     m, n = B.shape
     A, W = np.empty((m, 0)), np.empty((0, n))
     for _ in range(r):
@@ -75,8 +74,6 @@ def _term_by_term(B: np.ndarray, r: int, rng: np.random.Generator) -> Iterator[F
 
 def _converge(B: np.ndarray, A: np.ndarray, W: np.ndarray, goal: float) -> Factors | None:
     """Sweep while that pays, and let Newton's method finish. `goal` is a squared error."""
-    from ...local.hals import hals
-
     before, error = np.inf, hals(B, A, W, 200)
     while goal < error < 0.9 * before:
         before, error = error, hals(B, A, W, 200)

@@ -5,23 +5,32 @@ import os
 import pickle
 import subprocess
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterable, Sequence
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 from queue import Empty, SimpleQueue
+from signal import strsignal
 from tempfile import TemporaryFile
 from threading import Thread
 from time import monotonic
-from typing import Any
+from typing import Any, NamedTuple
 
 _LONGEST_WAIT = 1e6  # seconds; more overflows some platforms' timers
+_LONGEST_START = 300  # seconds
+_READY = "ready"
 
 
-def race(
-    jobs: list[Callable[..., Iterator[Any]]], arguments: tuple[Any, ...], deadline: float
-) -> Iterator[Any]:
-    """What each `job(*arguments)` yields, as it comes. Closing this, or the deadline, kills the workers."""
-    if (seconds := min(deadline - monotonic(), _LONGEST_WAIT)) <= 0:
+class Death(NamedTuple):
+    cause: str  # the signal that ended a worker, as the system sends when memory runs out
+
+
+def race(jobs: Sequence[Callable[[], Iterable[Any]]], seconds: float) -> Generator[Any, None, None]:
+    """What each job yields, as it comes, and a `Death` for any that a signal ends.
+
+    The workers are killed when this is closed, or `seconds` after the first has loaded its libraries.
+    """
+    if (seconds := min(seconds, _LONGEST_WAIT)) <= 0:
         return
     # Unlike multiprocessing, this neither forks a threaded process nor runs the caller's script again.
     command = [sys.executable, "-P", "-c", f"from {__name__} import serve; serve({seconds})"]
@@ -36,29 +45,36 @@ def race(
                 running.append(
                     subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=log, env=environment)
                 )
-                Thread(target=_relay, args=(running[-1], (job, arguments), inbox), daemon=True).start()
-            while running and (seconds := deadline - monotonic()) > 0:
+                Thread(target=_relay, args=(running[-1], job, inbox), daemon=True).start()
+            deadline, started = monotonic() + _LONGEST_START, False
+            while running and (left := deadline - monotonic()) > 0:
                 try:
-                    message = inbox.get(timeout=min(seconds, _LONGEST_WAIT))
+                    message = inbox.get(timeout=left)
                 except Empty:
-                    return
-                if not isinstance(message, subprocess.Popen):
+                    break
+                if isinstance(message, subprocess.Popen):
+                    running.remove(message)
+                    if message.returncode > 0:
+                        log.seek(0)
+                        raise RuntimeError(f"a worker failed:\n{log.read().decode(errors='replace')}")
+                    if message.returncode < 0:
+                        yield Death(f"signal {-message.returncode}: {strsignal(-message.returncode)}")
+                elif message != _READY:
                     yield message
-                    continue
-                running.remove(message)
-                if message.returncode > 0:  # one that the system killed has merely proved nothing
-                    log.seek(0)
-                    raise RuntimeError(f"a worker failed:\n{log.read().decode(errors='replace')}")
+                elif not started:
+                    deadline, started = monotonic() + seconds, True
+            if running and not started:
+                raise RuntimeError(f"the workers had not started after {_LONGEST_START} s")
         finally:
             for worker in running:
                 worker.kill()
                 worker.wait()
 
 
-def _relay(worker: Any, request: Any, inbox: SimpleQueue[Any]) -> None:
+def _relay(worker: Any, job: Any, inbox: SimpleQueue[Any]) -> None:
     """Send a worker its job, pass on what it finds, and last of all the finished worker itself."""
     with suppress(OSError, EOFError, pickle.UnpicklingError), worker:
-        pickle.dump(request, worker.stdin)
+        pickle.dump(job, worker.stdin)
         worker.stdin.close()
         while True:
             inbox.put(pickle.load(worker.stdout))
@@ -66,10 +82,10 @@ def _relay(worker: Any, request: Any, inbox: SimpleQueue[Any]) -> None:
 
 
 def serve(seconds: float) -> None:
-    faulthandler.dump_traceback_later(seconds + 5, exit=True)  # in case the parent dies without killing us
+    faulthandler.dump_traceback_later(seconds + 30, exit=True)  # in case the parent dies without killing us
     results = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # whatever a solver prints stays out of the results
-    job, arguments = pickle.load(sys.stdin.buffer)
-    for found in job(*arguments):
+    job = pickle.load(sys.stdin.buffer)
+    for found in chain([_READY], job()):
         pickle.dump(found, results)
         results.flush()

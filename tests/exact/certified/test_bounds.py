@@ -1,4 +1,4 @@
-from itertools import combinations, islice, product
+from itertools import combinations, count, islice, product
 
 import numpy as np
 import pytest
@@ -99,7 +99,7 @@ def test_wrong_factors_are_not_verified():
 
 def test_the_24_cell_has_rational_factors_with_12_terms():
     M = ex.disguise(ex.cell24())
-    *_, (A, W) = islice(factorizations(core_of(M), 12, 13, np.random.default_rng(0)), 1)
+    *_, (A, W) = islice(factorizations(core_of(M), 12, 13, np.random.default_rng(0), count()), 1)
     assert len(W) == 12
     assert min(A.min(), W.min()) >= 0
     assert (A.dot(W) == M).all()
@@ -120,3 +120,8 @@ def test_the_icosidodecahedron_has_12_terms_exactly_over_the_golden_integers():
     assert len(W) == 12
     assert (A0 @ W0 + A1 @ W1 == M0).all()  # φ² = 1 + φ
     assert (A0 @ W1 + A1 @ W0 + A1 @ W1 == M1).all()
+
+
+def test_a_question_that_the_solver_gives_up_on_proves_nothing():
+    core = core_of(ex.cell24())
+    assert not list(cover_bounds(core, range(10, 13), 0, conflicts=1))

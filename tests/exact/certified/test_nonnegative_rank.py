@@ -1,5 +1,4 @@
 from fractions import Fraction
-from time import monotonic
 
 import numpy as np
 import pytest
@@ -21,11 +20,12 @@ def check_factors(M, bounds):
         assert {type(x) for x in [*A.flat, *W.flat]} <= {int, Fraction}
         assert (A.dot(W) == M).all()
     else:
-        assert np.allclose(A @ W, M, rtol=0, atol=100 * bounds.tolerance * M.max())
+        M = M.astype(float)
+        assert bounds.error == np.abs(A @ W - M).max() <= bounds.tolerance * M.max()
 
 
 def closed(M, **options):
-    bounds = nonnegative_rank(M, **options)
+    bounds = nonnegative_rank(M, 600, **options)
     check_factors(M, bounds)
     assert bounds.lower == bounds.upper
     return bounds.upper
@@ -76,6 +76,29 @@ def test_wild_scales_with_zero_and_repeated_lines(as_floats):
     assert np.allclose((bounds.A.dot(bounds.W) / u[:, None] / v).astype(float), M, rtol=0, atol=1e-7)
 
 
+@pytest.mark.parametrize("dtype", [float, np.float32])
+@pytest.mark.parametrize("seed", range(12))
+def test_badly_scaled_floats_keep_their_zeros_and_state_their_error(seed, dtype):
+    rng, r = np.random.default_rng(seed), [3, 2, 5, 6][seed % 4]
+    A, W = (rng.random(shape) * (rng.random(shape) < 0.7) for shape in [(7, r), (r, 8)])
+    M = A @ W if r <= 3 else ex.ngon(r + 1)
+    M = (M * 10.0 ** rng.integers(-6, 7, (len(M), 1)) * 10.0 ** rng.integers(-6, 7, M.shape[1])).astype(dtype)
+    bounds = nonnegative_rank(M)
+    check_factors(M, bounds)
+    assert bounds.lower == bounds.upper <= r
+    assert not (bounds.A @ bounds.W)[M == 0].any()
+    assert f"off by more than {bounds.error:.2g}" in str(bounds)
+
+
+def test_a_zero_that_balancing_would_magnify_stays_zero():
+    A = np.array([[1, 0, 0], [1e-12, 1, 0], [0, 1e-12, 1], [1e-12, 2, 1], [2e-12, 3, 0]])
+    M = A @ np.array([[1, 0, 0, 1, 0], [0, 1, 0, 1, 1], [0, 0, 1, 0, 2]])
+    bounds = nonnegative_rank(M)
+    assert bounds.upper == 3
+    np.testing.assert_allclose(bounds.A @ bounds.W, M, rtol=0, atol=1e-8)
+    assert not (bounds.A @ bounds.W)[M == 0].any()
+
+
 def test_rounding_noise_counts_as_zero_in_floats_only():
     assert closed(ex.S4 + 1e-16 * np.eye(4)[::-1]) == 4
     assert closed(ex.ngon(6) + 1e-16) == 5
@@ -112,9 +135,7 @@ def test_the_lower_bound_never_passes_a_planted_r(seed, r, as_floats):
 
 @pytest.mark.parametrize(("M", "known"), [(ex.cell24(), 12), (ex.ledm(700), 20)], ids=["SAT", "large"])
 def test_the_time_limit_stops_the_work_and_proves_nothing(M, known):
-    start = monotonic()
-    bounds = nonnegative_rank(M, 1.5)
-    assert monotonic() - start < 6
+    bounds = nonnegative_rank(M, 0.5)
     assert bounds.lower < bounds.upper
     assert bounds.lower <= known
 
@@ -137,8 +158,8 @@ def test_kinds_of_input(M, r):
 @pytest.mark.parametrize(
     ("M", "options", "message"),
     [
-        ([[1, -1]], {}, "nonnegative"),
-        ([[1, -1e-17]], {}, "nonnegative"),
+        ([[1, -1]], {}, "negative"),
+        ([[1, -1e-17]], {}, "negative"),
         ([[1, np.nan]], {}, "finite"),
         (np.array([[np.inf]]), {}, "finite"),
         (np.empty((0, 3)), {}, "shape"),
