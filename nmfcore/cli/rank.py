@@ -12,6 +12,7 @@ from ..exact.certified import float_tolerance, nonnegative_rank
 from ..exact.certified.decimals import hidden_rank, saved_float_type
 from ..io.decode import kind_of, naming
 from ..io.matrices import Matrix, read_matrix, write_factors
+from ..io.output import check_output
 from .errors import one_line_errors
 from .options import Encoding, Header, Labels, Sheet, tell
 
@@ -40,36 +41,37 @@ def rank(
             raise ValueError("--exact and --tolerance exclude each other")
         matrix = read_matrix(path, True, header=header, labels=labels, variable=variable, encoding=encoding)
         tell(matrix.notes)
+        M = matrix.values
         if not exact and tolerance is None:
             with naming(path):
-                tolerance = _tolerance_for(matrix, path)
+                M, tolerance = _as_saved(matrix, path)
         if out is not None:
-            out.mkdir(parents=True, exist_ok=True)
+            check_output(out, ["A.csv", "W.csv"], path, matrix=matrix.values)
         # The printed bounds say what the warning would.
         with naming(path), warnings.catch_warnings():
             warnings.filterwarnings("ignore", "a worker process was killed")
-            bounds = nonnegative_rank(matrix.values, time_limit, tolerance=tolerance, seed=seed)
+            bounds = nonnegative_rank(M, time_limit, tolerance=tolerance, seed=seed)
         typer.echo(bounds)
         if out is not None:
             sys.set_int_max_str_digits(0)  # exact factors can be very long
             write_factors(out, bounds.A, bounds.W, matrix, path, numbered=False)
 
 
-def _tolerance_for(matrix: Matrix, path: Path) -> float | None:
-    """The tolerance that the saved array would get in Python, or one that covers its rounding in the file."""
-    kind: Any = matrix.dtype
+def _as_saved(matrix: Matrix, path: Path) -> tuple[Any, float | None]:
+    """The array that was saved, and a tolerance if saving has rounded it."""
+    M, kind = matrix.values, matrix.dtype
     if kind is not None and kind.kind != "f":
-        return None
+        return M, None
     if kind is None or kind_of(path) in (".mtx", ".mm"):  # text forgets the type, so the digits must tell
-        kind = saved_float_type(matrix.values) or kind
-        if rounding := hidden_rank(matrix.values, 0 if kind is None else float_tolerance(kind)):
+        kind = kind if (saved := saved_float_type(M)) is None else np.dtype(saved)
+        if rounding := hidden_rank(M, 0 if kind is None else float_tolerance(kind)):
             doubt = f"M has rank {rounding.rank} if its entries were rounded to {rounding.digits} digits"
             if rounding.digits < _SURELY_ROUNDED:
                 options = f"--tolerance {rounding.tolerance:g} or --exact"
                 raise ValueError(f"{doubt}, and more as they are written; pass {options}")
             tell([f"{doubt}, as they seem to be; --exact takes them literally"])
-            return rounding.tolerance
+            return M, rounding.tolerance
     if kind is None:
-        return None
-    tell([f"the entries are taken as {np.dtype(kind)}; --exact takes them literally"])
-    return float_tolerance(kind)
+        return M, None
+    tell([f"the entries are taken as {kind}; --exact takes them literally"])
+    return M.astype(float).astype(kind), None

@@ -65,7 +65,9 @@ def test_a_saved_array_gets_the_functions_answer(tmp_path, name, dtype, scale):
         WRITERS[name](tmp_path / name, M)
         said = run(tmp_path / name).stdout
         assert said.startswith("rank+ = 2\n")
-        assert said.partition(";")[0] == str(nonnegative_rank(M)).partition(";")[0]
+        ours, functions = said.strip().split(";"), str(nonnegative_rank(M)).split(";")
+        assert ours[0] == functions[0]
+        assert ours == functions or name == "M.xlsx"  # which keeps 16 digits, and so changes the error
 
 
 @pytest.mark.parametrize("name", ["M.npy", "M.mat", "M.mtx", "pandas.csv"])
@@ -119,8 +121,17 @@ def test_bad_input_gets_one_line(tmp_path, text, options, cause):
     (tmp_path / "M.txt").write_text(text)
     result = run(tmp_path / "M.txt", *options)
     assert result.exit_code == 1
-    assert cause in result.output
-    assert result.output.count("\n") == 1
+    (error,) = [line for line in result.output.splitlines() if not line.startswith("note: ")]
+    assert cause in error
+
+
+def test_earlier_factors_are_replaced_but_a_users_file_is_not(tmp_path):
+    np.savetxt(tmp_path / "M.txt", product(0))
+    assert [run(tmp_path / "M.txt", "--out", tmp_path / "out").exit_code for _ in range(2)] == [0, 0]
+    (tmp_path / "A.csv").write_text("my own notes\n")
+    result = run(tmp_path / "M.txt", "--out", tmp_path)
+    assert (result.exit_code, result.stdout) == (1, "")
+    assert (tmp_path / "A.csv").read_text() == "my own notes\n"
 
 
 def test_labels_are_written_with_the_factors(tmp_path):

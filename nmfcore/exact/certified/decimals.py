@@ -1,7 +1,7 @@
 """Numbers in a file do not say whether they are exact. Their digits, and the matrix's rank, give it away."""
 
 from decimal import Context, Decimal
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
