@@ -107,12 +107,14 @@ def read_counts(
     notes: list[str] | None = None,
 ) -> tuple[sp.csr_array, Any]:
     """One file of counts in any format, and the documents' labels or None."""
+    notes = [] if notes is None else notes
     with naming(path):
         labels = None
         if kind_of(path) in arrays.KINDS:
-            counts = sp.csr_array(arrays.read_array(path, variable, [] if notes is None else notes))
+            counts = sp.csr_array(arrays.read_array(path, variable, notes))
             if counts.shape[0] == n_words != counts.shape[1]:
                 counts = counts.T.tocsr()  # words x documents, as in the lectures
+                notes.append("the rows were taken for words, since the vocabulary fits only them")
         elif holds_pairs(path):
             counts, labels = pairs.read_pairs(path, n_words, zero_based)
         else:

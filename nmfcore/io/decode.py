@@ -101,7 +101,7 @@ def naming(path: Path) -> Iterator[None]:
         yield
     except (EOFError, zlib.error, gzip.BadGzipFile, BadZipFile) as error:
         raise ValueError(f"{path}: the file is truncated or damaged ({error})") from error
-    except ValueError as error:
+    except (ValueError, OverflowError) as error:
         if str(error).startswith(str(path)):
             raise
         raise ValueError(f"{path}: {error}") from error

@@ -5,6 +5,7 @@ Every line that is not blank ends up as a row, as the header, or in a note that 
 
 import re
 from dataclasses import dataclass
+from itertools import compress
 from statistics import median_high
 
 import numpy as np
@@ -18,9 +19,11 @@ TOTALS = re.compile(r"((grand|sub)[ -]?)?(total|sum)s?:?", re.IGNORECASE)
 _NUMBER = re.compile(r"[-+−]?([.,]?\d([\d.,]|[ '\xa0\u202f]\d{3})*(e[-+]?\d+|/\d+)?|inf)", re.IGNORECASE)
 _USUAL_NAME = re.compile(
     r"(\S+[_.-]|\w+ (?=[A-Z]|text|id))?(?i:text|id|name|label|title|body|content|review|comment|abstract|"
-    r"document|message|tweet|description|sentence|category|date|year|author|index|sample|unnamed: 0)s?"
+    r"document|message|tweet|description|sentence|summary|feedback|headline|article|post|question|answer|"
+    r"response|transcript|category|date|year|author|index|sample|unnamed: 0)s?"
 )
 _UNIT = re.compile(r"[(\[].*[)\]]|(?![^\w%]*\d)\S+|1/[^\d\s]+")  # but not $5 or <0.1
+_CAPTION = re.compile(r"|[(\[].*[)\]]|-|[Uu]nits?:?")  # what a row of units has above text
 _ASK_LABELS = "the first column could be IDs or data; say which with labels=True or labels=False"
 _SAMPLE = 200  # rows and columns that show how a table is laid out
 Cells = list[str]
@@ -50,7 +53,9 @@ def arrange(grid: Grid, header: bool | None, labels: bool | None, notes: list[st
     if len(odd := np.flatnonzero(widths != widths[0])):
         line, n_cells = table.lines[odd[0]], table.widths[odd[0]]
         raise ValueError(f"line {line} has {n_cells} cells, but line {table.lines[0]} has {table.widths[0]}")
-    if header is None and (header := _has_header(top[:_SAMPLE], below, labels, prose)) is None:
+    if header is None:
+        header = _heads_texts(top[:_SAMPLE], below) if prose else _heads_numbers(top[:_SAMPLE], below, labels)
+    if header is None:
         raise ValueError(
             f"line {table.lines[0]} could be names or data; say which with header=True or header=False"
         )
@@ -60,11 +65,11 @@ def arrange(grid: Grid, header: bool | None, labels: bool | None, notes: list[st
     kept = np.zeros(len(filled), bool)
     if not labels:  # bare separators are how pandas writes a row of missing values
         first = rows[0] if header or left or filled[: rows[0]].any() else 0
-        kept[first : None if right == 1 else rows[-1]] = True
+        kept[first : np.flatnonzero(grid.widths)[-1] + 1 if right == 1 else rows[-1]] = True
         kept &= ~filled.any(axis=1) & ((grid.widths > 0) | (prose and right == 1))
     kept[rows[header:]] = True
     if header and len(top) > 1:
-        kept[rows[_more_headers(table, below, labels, prose)]] = False
+        kept[rows[_more_headers(table, below, labels)]] = False
 
     notes.append(f"line {table.lines[0]} is the header" if header else "there is no header")
     if not prose:
@@ -73,6 +78,8 @@ def arrange(grid: Grid, header: bool | None, labels: bool | None, notes: list[st
     notes += [f"skipped line {grid.lines[i]}: {' '.join(grid.row(i)).strip()[:60]!r}" for i in skipped[:10]]
     if len(skipped) > 10:
         notes.append(f"also skipped lines {', '.join(map(str, grid.lines[skipped[10:]]))}")
+    if left or right < table.widths[0]:
+        notes.append("skipped empty columns at the edge")
     body = grid[kept, left:right]
     side = body[:, :1].columns()[0] if labels else None
     return Table(body[:, labels:], top[labels:] if header else None, side)
@@ -114,7 +121,7 @@ def _is_title(head: Grid, width: int, header: bool | None, labels: bool | None, 
     if header is not False:  # is there a fuller row of names just below?
         for i in range(1, min(len(n_filled) - 1, 20)):
             top, below = head.row(i), [column[i + 1 :] for column in columns]
-            set_off = not fits or n_filled[:i].max() == 1 or head.lines[i] > head.lines[0] + i
+            set_off = not fits or n_filled[:i].max() <= n_filled[i] / 2 or head.lines[i] > head.lines[0] + i
             if set_off and n_filled[i] > 1 and head.widths[i] >= width - 1 and _are_names(top, below, prose):
                 return bool(n_filled[i] > n_filled[:i].max() or not prose)
             if n_filled[i] == n_filled.max():
@@ -154,31 +161,36 @@ def _are_names(top: Cells, below: list[Cells], prose: bool) -> bool:
     )
 
 
-def _has_header(top: Cells, below: list[Cells], labels: bool | None, prose: bool) -> bool | None:
-    """None if it could be either."""
-    corner, side = top[0], below[0]
-    numbered = top == list(map(str, range(len(top))))  # what pandas calls columns with no names
-    indexed = not corner and (bool(labels) or _mostly_text(side) or _counts_up(side, 3))
-    if prose:
-        pairs = [(name, column) for name, column in zip(top, below, strict=True) if name]
-        recurs = any(name in column for name, column in pairs) and top not in map(
-            list, zip(*below, strict=True)
-        )
-        data = recurs or any(_NUMBER.fullmatch(name) and _is_numeric(column) for name, column in pairs)
-        if numbered or (not corner and _counts_up(side, 2)) or _are_names(top, below, prose):
-            return None if recurs and not numbered else True
-        sentences = any(np.mean([" " in cell for cell in column or [""]]) > 0.9 for column in below)
-        return False if data else (sentences and all(len(name.split()) == 1 for name in top)) or None
-    if _are_names(top, below, prose) or indexed or (is_text(corner) and side and not any(map(is_text, side))):
+def _heads_texts(top: Cells, below: list[Cells]) -> bool | None:
+    """Whether the first row of a table of documents is a header. None if it could be either."""
+    if _is_numbered(top) or (not top[0] and _counts_up(below[0], 2)):
         return True
+    pairs = [(name, column) for name, column in zip(top, below, strict=True) if name]
+    repeated = tuple(top) in zip(*below, strict=True)
+    recurs = not repeated and any(name in column for name, column in pairs)  # as a label would
+    if _are_names(top, below, prose=True):
+        return None if recurs else True
+    if recurs or any(_NUMBER.fullmatch(name) and _is_numeric(column) for name, column in pairs):
+        return False
+    with_spaces = max(np.mean([" " in cell for cell in column if cell] or [0]) for column in below)
+    words_over_sentences = with_spaces > (0.9 if top[1:] else 0.98) and all(len(n.split()) == 1 for n in top)
+    return True if words_over_sentences else None
+
+
+def _heads_numbers(top: Cells, below: list[Cells], labels: bool | None) -> bool | None:
+    """Whether the first row of a matrix is a header. None if it could be years, wavelengths or the like."""
+    corner, side = top[0], below[0]
+    indexed = not corner and (labels or _mostly_text(side) or _counts_up(side, 3))
+    if indexed or _are_names(top, below, prose=False):
+        return True
+    if is_text(corner) and side and not any(map(is_text, side)):  # a name, or a mistyped number
+        return None if re.search(r"\d", corner) else True
     labelled = is_text(corner) or not corner
-    values, rest = (
-        _numbers(top[labelled:]),
-        _numbers([cell for column in below[labelled:] for cell in column]),
-    )
+    values = _numbers(top[labelled:])
+    rest = _numbers([cell for column in below[labelled:] for cell in column])
     if not len(values) or not len(rest):
         return False
-    if numbered:
+    if _is_numbered(top):  # pandas writes a point in every float
         return (len(top) > 1 and all("." in cell for column in below for cell in column if cell)) or None
     steps, whole = np.diff(values), all(values % 1 == 0)
     ordered = len(steps) > 0 and (all(steps > 0) or all(steps < 0))
@@ -194,32 +206,43 @@ def _has_header(top: Cells, below: list[Cells], labels: bool | None, prose: bool
 
 
 def _has_labels(top: Cells, below: list[Cells], header: bool) -> bool | None:
-    """None if it could be either."""
+    """Whether the first column of a matrix is labels. None if it could be IDs or data."""
     corner = top[0]
     side = below[0] if header else [corner, *below[0]]
+    if len(side) > 1 and top[1:] and all(is_text(column[0]) for column in below):
+        side = side[1:]  # a row of units
     if _mostly_text(side) or (header and not corner):
         return True
     if len(top) == 1 or (not header and _counts_up(top, 3)):
         return False
     if header:
         named = _USUAL_NAME.fullmatch(corner) or re.search(r"(?i:\bid)\b|[a-z]I[Dd]$", corner)
-        return None if named or _counts_up([cell for cell in side if not is_text(cell)], 4) else False
+        ids = [cell for cell in side if not is_text(cell)]
+        rising = len(ids) > 5 and all(map(str.isdecimal, ids)) and all(np.diff(_numbers(ids)) > 0)
+        return None if named or rising or _counts_up(ids, 4) else False
     return None if _counts_up(side, 3) and (corner == "0" or len(side) > 9) else False
 
 
-def _more_headers(table: Grid, below: list[Cells], labels: bool, prose: bool) -> list[int]:
+def _more_headers(table: Grid, below: list[Cells], labels: bool) -> list[int]:
     """A row of units under the header, and the copies of it that joining files leaves."""
     top, side = table.row(0), table[:, :1].columns()[0]
     named = any(map(is_text, top))
     found = [i for i in range(1, len(side)) if side[i] == top[0] and named and table.row(i) == top]
-    units = [column[0] for column in below[labels:] if _is_numeric(column[1:])]
-    if units and not any(map(_NUMBER.fullmatch, units)):
-        cells = [column[0] for column in below[labels:] if column[0]]
-        if all(map(_UNIT.fullmatch, cells)) and (
-            any(map(is_text, units)) or (labels and not prose and not side[1])
-        ):
-            found.append(1)
+    numeric = [j >= labels and _is_numeric(column[1:]) for j, column in enumerate(below)]
+    units = [column[0] for column in compress(below, numeric)]
+    others = [column[0] for column, flag in zip(below, numeric, strict=True) if not flag and column]
+    if (
+        ("-" in units or any(map(is_text, units)))
+        and all(map(_UNIT.fullmatch, filter(None, units)))
+        and all(_CAPTION.fullmatch(cell) or _USUAL_NAME.fullmatch(cell) for cell in others)
+    ):
+        found.append(1)
     return found
+
+
+def _is_numbered(top: Cells) -> bool:
+    """As pandas heads columns that have no names."""
+    return top == list(map(str, range(len(top))))
 
 
 def _mostly_text(cells: Cells) -> bool:

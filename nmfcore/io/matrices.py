@@ -122,7 +122,8 @@ def _values(body: Grid, exact: bool, notes: list[str]) -> Array:
     plain = pc.replace_substring(plain, ",", ".")
     if not exact and not pc.match_substring(plain, "/").true_count:
         return _floats(plain, shape)
-    refuse(pc.match_substring_regex(plain, r"(?i)inf|\d{300}"), "{} is too large or too long")
+    refuse(pc.match_substring(plain, "inf", ignore_case=True), "{} is not finite")
+    refuse(pc.greater(pc.binary_length(plain), 4000), "{} is too long; the limit is 4,000 digits")
     values = np.array([Fraction(cell) if cell else np.nan for cell in plain.to_pylist()], object)
     return values.astype(object if exact else float).reshape(shape, order="F")
 
@@ -138,12 +139,11 @@ def _floats(cells: pa.Array, shape: tuple[int, ...]) -> Array:
 
 def _without_totals(values: Array, names: list[str] | None, kind: str, notes: list[str]) -> tuple[Array, Any]:
     """Drop a row that is named like a total and adds up. A word such as "sum" that does not is data."""
-    for i, name in reversed(list(enumerate(names or []))):
-        if (
-            names
-            and len(names) > 1
-            and (TOTALS.fullmatch(name) or name == "All" or (not name and 1 < i == len(names) - 1))
-        ):
+    if names is None:
+        return values, None
+    for i, name in reversed(list(enumerate(names))):
+        unnamed_last = not name and 1 < i == len(names) - 1
+        if len(names) > 1 and (TOTALS.fullmatch(name) or name == "All" or unnamed_last):
             others, given = np.delete(values, i, axis=0), values[i].astype(float)
             sums = np.nansum(others.astype(float), axis=0)
             if np.allclose(sums, np.where(np.isnan(given), sums, given), rtol=0.01, atol=0):

@@ -19,6 +19,7 @@ from .decode import kind_of, read_bytes, read_text
 
 SPREADSHEETS = (".xlsx", ".xlsm", ".xls", ".ods")
 MAX_COLUMNS = 500_000
+_SPACED_NUMBERS = r"[\d.\s]*\d +(?!\d{3}\b)\d[\d.\s]*"  # 1 2, but not 1 200
 _NO_SEPARATOR = "\x1f"
 
 
@@ -78,7 +79,8 @@ def separator_of(text: str, prose: bool) -> str | None:
                 counts[0] and (tight[0] or " " not in cut[0].replace(f"{mark} ", "") or len(set(counts)) == 1)
             )
         else:
-            likely = len(cut) >= len(lines) / 2
+            spaced = mark == "\t" and any(re.fullmatch(_SPACED_NUMBERS, line[:200]) for line in cut)
+            likely = len(cut) >= len(lines) / 2 and not spaced
         if cut and likely:
             scores[mark] = max(Counter(filter(None, counts)).values())
     return max(scores, key=scores.__getitem__, default=None)

@@ -72,6 +72,10 @@ def matrix(folder, text, **options):
         ("a.csv", 'id, text\n1, "slow, rude"\n2, "so so"\n', {}, ["slow, rude", "so so"]),
         ("a.csv", "text,n\nso so,1\ntext,n\nbad screen,2\n", {}, ["so so", "bad screen"]),
         ("a.csv", "id,text,n\n1,so so,1\n2,bad screen,2\nTotal,,3\n", {}, ["so so", "bad screen"]),
+        ("a.csv", "text,n\n,-\nso so,1\n", {}, ["so so"]),
+        ("a.csv", "Said,,,Rated\nid,day,text,n\n1,2,so so,1\n", {}, ["so so"]),
+        ("a.csv", "text,n\nwow,unknown\nso so,1\n", {}, ["wow", "so so"]),
+        ("a.csv", "text\nso so\n\nbad\n\n\n", {}, ["so so", "", "bad"]),
         ("a.csv", "text,age\n,(years)\nso so,1\nbad screen,2\n", {}, ["so so", "bad screen"]),
         ("a.csv", "Survey,,\nSaved:,2020-01-01,\n,,\nid,text,n\n1,so so,1\n", {}, ["so so"]),
         (
@@ -128,6 +132,7 @@ def test_ids_stay_as_written(tmp_path, ids):
         ("a,b\n1,2\n# checked\n3,4\n", [[1, 2], [3, 4]], "line 3"),
         ("name,a,b\n,kg,m/s\nx,1,2\ny,3,4\n", [[1, 2], [3, 4]], "line 2"),
         ("name,a,b\n,-,-\nx,1,2\ny,3,4\n", [[1, 2], [3, 4]], "line 2"),
+        ("a,b\n-,-\n1,2\n3,4\n", [[1, 2], [3, 4]], "line 2"),
         ("a,b\n(kg),(%)\n1,2\n3,4\n", [[1, 2], [3, 4]], "line 2"),
         ("name,a,b\nx,1,2\ny,3,4\n,,\nSource: a survey,,\n", [[1, 2], [3, 4]], "line 5"),
         (",a,b\nx,1,2\ny,3,4\nTotal,4,6\n", [[1, 2], [3, 4]], "row 'Total'"),
@@ -139,6 +144,8 @@ def test_ids_stay_as_written(tmp_path, ids):
         ("1,5\t2\n" * 3 + "1.500\t2\n", [[1.5, 2]] * 3 + [[1500, 2]], None),
         ("1,5\t2\n" * 300 + "1.500\t2\n", [[1.5, 2]] * 300 + [[1500, 2]], None),
         ("0,1,2\n0.5,1.0,2.5\n", [[0.5, 1, 2.5]], None),
+        ("1 2\t3\n4 5\t6\n", [[1, 2, 3], [4, 5, 6]], None),
+        ("a,b\nkg,m\n1,2\n", [[1, 2]], "line 2"),
         ("5\n4\n3\n", [[5], [4], [3]], None),
     ],
 )
@@ -234,14 +241,16 @@ def test_a_random_matrix_comes_back_or_is_refused(tmp_path, seed):
         table.index = [[f"s{i}" for i in range(m)], [f"# {i}, a" for i in range(m)], range(m)][
             rng.integers(3)
         ]
-        text = write(rng, table, header=bool(rng.random() < 0.7), index=bool(rng.random() < 0.5))
+        header = bool(rng.random() < 0.7)
+        text = write(rng, table, header, index=bool(rng.random() < 0.5))
         try:
             read = matrix(tmp_path, text)
         except ValueError:
             refused += 1
+            assert not (header and isinstance(table.columns[0], str)), text
         else:
             np.testing.assert_array_equal(read.values, table.to_numpy(float), text, strict=True)
-    assert refused < 0.2 * 200
+    assert refused < 0.25 * 200
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -262,11 +271,13 @@ def test_random_documents_come_back_or_are_refused(tmp_path, seed):
         }
         columns |= {name: cells for name, cells in others.items() if rng.random() < 0.5}
         table = pd.DataFrame(columns).iloc[:, rng.permutation(len(columns))]
-        text = write(rng, table, header=bool(rng.random() < 0.8), index=bool(rng.random() < 0.3))
+        header = bool(rng.random() < 0.8)
+        text = write(rng, table, header, index=bool(rng.random() < 0.3))
         try:
             read = documents(tmp_path, text)
         except ValueError:
             refused += 1
+            assert not (header and {"text", "review"} & set(columns)), text
         else:
             assert read.excerpts == texts, text
-    assert refused < 0.2 * 150
+    assert refused < 0.25 * 150

@@ -91,6 +91,8 @@ def test_numbers_as_names_need_a_word_from_the_user(tmp_path):
         ("1,2,3\n4,5,6\n7,8", "line 3 has 2 cells"),
         ("1,2,3\n4,5,6\n7", "line 3 has 1 cells"),
         ("1,x,3\n4,5,6\n", "line 1: 'x' is not a number"),
+        ("about 1.5,2\n3,4\n", "names or data"),
+        ("1,5;2\n0.5;4\n", "another decimal mark"),
         ("1,2\n1/0,3\n", "'1/0' is not a number"),
         ("1,200\t3\n4\t5\n", "decimals or thousands"),
         (",a,b\nx,1,2\ny,3,4\nTotal,4,9\n", "totals"),
