@@ -115,8 +115,10 @@ def _is_title(head: Grid, width: int, header: bool | None, labels: bool | None, 
     """Whether the first row stands above the table."""
     columns, n_filled = head.columns(), head.filled().sum(axis=1)
     cells = [cell for cell in head.row(0) if cell]
-    if not cells or not is_text(cells[0]) or (prose and width == 1):
+    if not cells or not is_text(cells[0]):
         return False
+    if prose and width == 1:
+        return header is not False and cells[0].lower() != "text" == columns[0][1].lower()
     fits, apart = head.widths[0] == width, head.lines[1] > head.lines[0] + 1
     if header is not False:  # is there a fuller row of names just below?
         for i in range(1, min(len(n_filled) - 1, 20)):
@@ -172,9 +174,9 @@ def _heads_texts(top: Cells, below: list[Cells]) -> bool | None:
         return None if recurs else True
     if recurs or any(_NUMBER.fullmatch(name) and _is_numeric(column) for name, column in pairs):
         return False
-    with_spaces = max(np.mean([" " in cell for cell in column if cell] or [0]) for column in below)
+    with_spaces = max(np.mean([" " in cell for cell in column if cell] or [False]) for column in below)
     words_over_sentences = with_spaces > (0.9 if top[1:] else 0.98) and all(len(n.split()) == 1 for n in top)
-    return True if words_over_sentences else None
+    return True if words_over_sentences and len(below[0]) > 4 else None
 
 
 def _heads_numbers(top: Cells, below: list[Cells], labels: bool | None) -> bool | None:

@@ -76,6 +76,7 @@ def matrix(folder, text, **options):
         ("a.csv", "Said,,,Rated\nid,day,text,n\n1,2,so so,1\n", {}, ["so so"]),
         ("a.csv", "text,n\nwow,unknown\nso so,1\n", {}, ["wow", "so so"]),
         ("a.csv", "text\nso so\n\nbad\n\n\n", {}, ["so so", "", "bad"]),
+        ("a.csv", "Reviews\ntext\nso so\n", {}, ["so so"]),
         ("a.csv", "text,age\n,(years)\nso so,1\nbad screen,2\n", {}, ["so so", "bad screen"]),
         ("a.csv", "Survey,,\nSaved:,2020-01-01,\n,,\nid,text,n\n1,so so,1\n", {}, ["so so"]),
         (
@@ -172,9 +173,10 @@ def test_a_header_of_numbers_is_asked_about(tmp_path, text, shape):
     assert len(matrix(tmp_path, text, header=False).values) == shape[0] + 1
 
 
-def test_a_first_row_that_could_be_a_document_is_asked_about(tmp_path):
+@pytest.mark.parametrize("first", ["great phone", "great"])
+def test_a_first_row_that_could_be_a_document_is_asked_about(tmp_path, first):
     with pytest.raises(ValueError, match="header=True or header=False"):
-        documents(tmp_path, "great phone,pos\nbad screen,neg\n")
+        documents(tmp_path, f"{first},pos\nbad screen,neg\n")
 
 
 def test_the_notes_say_what_was_read(tmp_path):
