@@ -11,10 +11,11 @@ from .errors import with_flags
 Header = Annotated[bool | None, typer.Option("--header/--no-header", help="Is a table's first row names?")]
 Labels = Annotated[bool | None, typer.Option("--labels/--no-labels", help="Is its first column names?")]
 Column = Annotated[str | None, typer.Option(help="The table's column of text.")]
-Sheet = Variable = Annotated[
+Sheet = Annotated[
     str | None,
     typer.Option("--sheet", "--variable", help="Which sheet, or matrix of a .mat or .npz file, to read."),
 ]
+Variable = Sheet
 ZeroBased = Annotated[
     bool | None, typer.Option("--zero-based/--one-based", help="SVMlight's first word number.")
 ]

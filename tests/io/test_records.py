@@ -35,7 +35,7 @@ def test_the_text_column_is_found_and_the_others_are_kept(tmp_path, name):
         ("a.csv", 'id,text\n1,cat dog\n2,"cat, d', "line 3: .*truncated"),
         ("a.csv", "id,text,year\n1,cat dog,1\n2,cat dog,1\n3,ca", "line 4 has 2 cells, but line 1 has 3"),
         ("a.csv", "id,text\n1,cat dog\n2,cat, dog\n3,cat\n", "line 3 has 3 cells"),
-        ("a.csv", "pro,con\ncat dog,dog cat\n", "column=: 'pro', 'con'"),
+        ("a.csv", "pro,con\n" + "cat dog,dog cat\n" * 5, "column=: 'pro', 'con'"),
         ("a.csv", "cat dog,a\ndog cat,b\n", "header=False"),
         ("a.csv", "id,text\na,\nb,\n", "no words"),
         ("a.csv", "a,b\n1,2\n", "no column holds text"),
