@@ -5,8 +5,7 @@ channels:
   - nodefaults
 dependencies:
   - python>=3.11
-  - chardet>=7.0
-  - charset-normalizer>=3.4
+  - chardet>=7.8
   - cvxpy>=1.6
   - highspy>=1.8
   - ipykernel>=6.29
@@ -35,7 +34,7 @@ dependencies:
   - z3-solver>=4.13
   - dask-core>=2025.1
   - distributed>=2025.1
-  - hatchling>=1.26
+  - hatchling>=1.27
   - hypothesis>=6.100
   - mypy>=1.13
   - openpyxl>=3.1
