@@ -1,6 +1,6 @@
 """How well and how fast `n_topics="auto"` counts topics, and how fast new anchors redraw them.
 
-python -m experiments.steering [planted] [rivals] [real] [cost] [redraw]
+python -m experiments.steering [planted] [unequal] [rivals] [real] [cost] [redraw]
 
 The last two parts are timings, and need an idle machine. The rule was tuned on other seeds.
 """
@@ -13,9 +13,7 @@ from itertools import product
 import numpy as np
 
 import nmfcore
-from nmfcore.topics.cooccurrence import CooccurrenceOperator
 from nmfcore.topics.generate import generate, lda
-from nmfcore.topics.how_many import count_topics
 from nmfcore.topics.other_counts import best_predicting, embedded_hull
 from nmfcore.topics.steering import Steering
 
@@ -27,6 +25,12 @@ FAMILIES = {  # the words and Dirichlet parameter of random topics, or MALLET's;
     "random, V=8000": ((8000, 0.02), 0.05),
     "NYT topics, alpha=0.03": (None, 0.03),
     "NYT topics, alpha=0.1": (None, 0.1),
+}
+UNEQUAL = {  # the topics' sizes
+    "90/10": [90, 10],
+    "80/10/10": [80, 10, 10],
+    "70 and nine small": [70] + [30 / 9] * 9,
+    "1, 1/2, ..., 1/20": 1 / np.arange(1, 21),
 }
 REAL = {
     "sotu": nmfcore.load_sotu,
@@ -43,7 +47,7 @@ def lda_corpus(family, K, seed):
 
 
 def by_spectrum(counts, seed):
-    return count_topics(CooccurrenceOperator(counts).without_unused_words(), np.random.default_rng(seed))[0]
+    return len(nmfcore.TopicModel("auto", refine=0, random_state=seed).fit(counts).components_)
 
 
 def by_hull(counts, seed):
@@ -60,6 +64,16 @@ def planted(done):
     for family, K, seed in product(FAMILIES, SIZES, range(501, 506)):
         if not done(**(key := dict(corpus=family, method="spectrum", K=K, seed=seed))):
             yield dict(key, estimate=by_spectrum(lda_corpus(family, K, seed), seed))
+
+
+def unequal(done):
+    """Dirichlet(0.05) topics of 1,000 words, in documents of 80 words with a mean alpha of 0.1."""
+    for (name, sizes), D, seed in product(UNEQUAL.items(), (4000, 20_000, 100_000), range(501, 506)):
+        key = dict(corpus=f"{name}, D={D}", method="spectrum", K=len(sizes), seed=seed)
+        if not done(**key):
+            topics = np.random.default_rng([seed, len(sizes)]).dirichlet(np.full(1000, 0.05), len(sizes))
+            counts = generate(topics, lda(0.1 * np.divide(sizes, np.mean(sizes))), D, 80, seed=seed)
+            yield dict(key, estimate=by_spectrum(counts, seed))
 
 
 def rivals(done):
@@ -86,7 +100,7 @@ def cost():
     """The median of three fits with "auto", and of three that are told the number."""
 
     def compare(name, counts, K=None):
-        found = len(nmfcore.TopicModel("auto", refine=0).fit(counts).components_)
+        found = by_spectrum(counts, 0)
         models = [nmfcore.TopicModel(n, progress=False) for n in ("auto", K or found)]
         auto, fit = np.median([[seconds(model.fit, counts) for model in models] for _ in range(3)], axis=0)
         return dict(corpus=name, K=K, estimate=found, seconds=auto, fit_seconds=fit)
@@ -119,7 +133,7 @@ def redraw():
 
 
 def main():
-    parts = {part.__name__: part for part in (planted, rivals, real, cost, redraw)}
+    parts = {part.__name__: part for part in (planted, unequal, rivals, real, cost, redraw)}
     for name in sys.argv[1:] or parts:
         record = Record("steering", ("scikit-learn",))
         if name in ("cost", "redraw"):

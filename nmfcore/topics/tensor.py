@@ -108,7 +108,8 @@ def _triples_of_block(block: Block, _: None, B: Array) -> tuple[Floats, None]:
     """Stacked: the cubes (where the first index is least), the partners of each word's repeats, a count."""
     if np.any(block.counts % 1):
         raise ValueError("triples of tokens need whole counts; got fractions")
-    K, H = B.shape[1], sp.csr_array(block[::-1], shape=(len(block.starts) - 1, len(B)))
+    V, K = B.shape
+    H = sp.csr_array((block.counts, block.words, block.starts), (len(block.starts) - 1, V))
     n = H.sum(axis=1, dtype=float)
     weights = (1 / np.where(n >= 3, n * (n - 1) * (n - 2), np.inf)).astype(np.float32)
     y, cubes = H @ B, np.zeros((K, K, K))

@@ -56,11 +56,17 @@ def test_a_tiny_alpha_gives_pure_documents():
 
 
 def test_only_the_seed_decides_the_documents(monkeypatch):
+    monkeypatch.setattr(numba.config, "NUMBA_NUM_THREADS", 3)
     larger = generate(TOPICS, lda(ALPHA), 3 * BLOCK_SIZE + 1, 9)
     monkeypatch.setattr(numba.config, "NUMBA_NUM_THREADS", 1)
     assert (generate(TOPICS, lda(ALPHA), 2 * BLOCK_SIZE, 9) != larger[: 2 * BLOCK_SIZE]).nnz == 0
     assert (generate(TOPICS, lda(ALPHA), BLOCK_SIZE, 9, seed=1) != larger[:BLOCK_SIZE]).nnz > 0
     assert (larger[:BLOCK_SIZE] != larger[BLOCK_SIZE : 2 * BLOCK_SIZE]).nnz > 0
+
+
+def test_the_stream_of_documents_behind_the_recorded_results_is_unchanged():
+    counts = generate(np.arange(400).reshape(2, 200) % 7, pure([1, 1]), 2, 5, seed=1)
+    assert counts.indices.tolist() == [16, 36, 40, 104, 121, 15, 29, 131, 152, 163]
 
 
 @pytest.mark.parametrize(
