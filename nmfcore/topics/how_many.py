@@ -20,7 +20,7 @@ from .cooccurrence import CooccurrenceOperator
 _LEAST_GAIN = 0.01
 
 # These were fitted, not derived: on the families of planted corpora in experiments/steering.py, with other
-# seeds than it records, and so that real text (the addresses, NIPS, NYT) still gives a few dozen topics.
+# seeds than it records. With them, real text (the addresses, NIPS, NYT) gives a few dozen topics.
 _MARGIN, _MARGIN_RANK = 1.5, 4  # the k-th bar is above the noise by _MARGIN / (k + _MARGIN_RANK)
 _CLIFF = 2  # a fall by this factor from one eigenvalue to the next, to about the noise, ends the topics
 _CLIFF_FOOT = 1.15  # how far above the noise counts as "about"
@@ -34,7 +34,7 @@ _WEAK_PER_TRACE = 1.5  # the weak topics may suggest this many times as many hid
 _CLEAR, _CLEAR_SHARE = 1.5, 0.9  # see `_topics_ahead`: 300 to 500 planted topics gave about 1, NYT 0.8
 _BASIS_PER_TOPIC, _SETTLED = 3, 0.005  # the solver's vectors per topic, and a relative change that is none
 
-_MAX_BASIS = 2048
+_MAX_BASIS = 2048  # vectors of the solver, enough for about half as many topics
 
 
 @dataclass(frozen=True)
