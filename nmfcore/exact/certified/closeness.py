@@ -22,7 +22,7 @@ def allowed_errors(M: Floats, scales: Floats, tolerance: float) -> Floats:
 
 def refits(B: Floats, A: Floats, W: Floats, allowed: Floats) -> Iterator[tuple[Floats, Floats]]:
     """Factors near A and W, for the caller to check. Those that keep every zero of B come first."""
-    weights = np.where(B == 0, 1e3, 1) / np.maximum(allowed / allowed.max(), 1e-9)
+    weights = np.where(B == 0, 1e3, 1) / np.fmax(allowed / allowed.max(), 1e-9)
     fits = [(A, W)]
     with suppress(RuntimeError):  # NNLS gave up
         for _ in range(4):

@@ -90,6 +90,11 @@ def test_badly_scaled_floats_keep_their_zeros_and_state_their_error(seed, dtype)
     assert f"off by more than {bounds.error:.2g}" in str(bounds)
 
 
+@pytest.mark.parametrize("scale", [2.0**-1060, 1e-305, 1e305])
+def test_the_ends_of_the_floating_point_range(scale):
+    assert closed(scale * ex.H6) == 5
+
+
 def test_a_zero_that_balancing_would_magnify_stays_zero():
     A = np.array([[1, 0, 0], [1e-12, 1, 0], [0, 1e-12, 1], [1e-12, 2, 1], [2e-12, 3, 0]])
     M = A @ np.array([[1, 0, 0, 1, 0], [0, 1, 0, 1, 1], [0, 0, 1, 0, 2]])
