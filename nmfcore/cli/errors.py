@@ -37,7 +37,7 @@ def with_flags(message: str) -> str:
         return _FLAGS.get(match[0], f"{flag} {value}" if value else flag)
 
     path = message.partition(": ")[0]
-    kept = len(path) if os.path.exists(path) else 0
+    kept = len(path) if os.path.exists(path) else 0  # noqa: PTH110  # Path.exists raises on a long name
     return message[:kept] + " ".join(_KEYWORD.sub(respell, message[kept:]).splitlines())
 
 

@@ -12,7 +12,7 @@ from ..exact.certified import float_tolerance, nonnegative_rank
 from ..exact.certified.decimals import hidden_rank, saved_float_type
 from ..io.decode import kind_of, naming
 from ..io.matrices import Matrix, read_matrix, write_factors
-from ..io.output import check_output
+from ..io.output import FACTOR_FILES, check_output
 from .errors import one_line_errors
 from .options import Encoding, Header, Labels, Sheet, tell
 
@@ -46,7 +46,7 @@ def rank(
             with naming(path):
                 M, tolerance = _as_saved(matrix, path)
         if out is not None:
-            check_output(out, ["A.csv", "W.csv"], path, matrix=matrix.values)
+            check_output(out, FACTOR_FILES, path)
         # The printed bounds say what the warning would.
         with naming(path), warnings.catch_warnings():
             warnings.filterwarnings("ignore", "a worker process was killed")

@@ -17,19 +17,18 @@ _FORMULA = re.compile(r"""(?:^|[;\t\r\n])(?=(?:[^\S\t\r\n]|")*+[-+=@＝＋－＠
 _NUMBER, _NEEDS_QUOTES = re.compile(r"[-+]\d+(\.\d+)?([eE][-+]?\d+)?"), re.compile(r'[",;\t\r\n]')
 
 
-def check_output(folder: Path, names: Iterable[str], *inputs: Path | None, matrix: Any = None) -> None:
+def check_output(folder: Path, names: Iterable[str], *inputs: Path | None) -> None:
     """Refuse now, before a long fit, what `staged` would refuse after it."""
     with staged(folder):
         for name in names:
-            check_target(folder / name, name, inputs, matrix)
+            check_target(folder / name, name, inputs)
 
 
 @contextmanager
-def staged(folder: Path, *inputs: Path | None, matrix: Any = None) -> Iterator[Path]:
+def staged(folder: Path, *inputs: Path | None) -> Iterator[Path]:
     """A hidden folder to write in. Its files move to `folder` if all goes well.
 
-    They replace only earlier output of their own kind, and never one of the `inputs`. Factors that are bare
-    numbers are also known as output if their product is `matrix`.
+    They replace only earlier output of their own kind, and never one of the `inputs`.
     """
     if folder.is_file():
         raise ValueError(f"the output goes in a folder, but {folder} is a file")
@@ -38,7 +37,7 @@ def staged(folder: Path, *inputs: Path | None, matrix: Any = None) -> Iterator[P
         yield Path(stage)
         files = sorted(Path(stage).iterdir())
         for file in files:
-            check_target(folder / file.name, kind_of_output(file) or file.name, inputs, matrix)
+            check_target(folder / file.name, kind_of_output(file) or file.name, inputs)
         for file in with_receipt(files):
             file.replace(folder / file.name)
 

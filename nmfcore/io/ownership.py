@@ -2,13 +2,8 @@
 
 import re
 from collections.abc import Iterable
-from contextlib import suppress
-from fractions import Fraction
 from hashlib import file_digest
 from pathlib import Path
-from typing import Any
-
-import numpy as np
 
 _BOM = "\N{BYTE ORDER MARK}"
 _BEGINNINGS = {
@@ -34,7 +29,7 @@ def kind_of_output(path: Path) -> str | None:
     )
 
 
-def check_target(target: Path, kind: str, inputs: Iterable[Path | None], matrix: Any = None) -> None:
+def check_target(target: Path, kind: str, inputs: Iterable[Path | None]) -> None:
     """Raise a ValueError unless output of this kind may be written at `target`."""
     if not target.exists():
         return
@@ -43,10 +38,7 @@ def check_target(target: Path, kind: str, inputs: Iterable[Path | None], matrix:
             f"{target} is the input, and would be overwritten; choose another place for the output"
         )
     if not target.is_file() or not (
-        target.stat().st_size == 0
-        or kind_of_output(target) == kind
-        or _is_on_receipt(target, kind)
-        or _is_factor_of(matrix, target)
+        target.stat().st_size == 0 or kind_of_output(target) == kind or _is_on_receipt(target, kind)
     ):
         raise ValueError(
             f"{target} would be overwritten, and is not known as nmfcore's earlier {kind}; "
@@ -71,16 +63,3 @@ def _receipt_line(path: Path, kind: str) -> bytes:
 def _is_on_receipt(path: Path, kind: str) -> bool:
     receipt = path.with_name(_RECEIPT)
     return receipt.is_file() and _receipt_line(path, kind) in receipt.read_bytes()
-
-
-def _is_factor_of(matrix: Any, path: Path) -> bool:
-    """Release 0.1.0 wrote bare factors with no receipt."""
-    if matrix is not None:
-        with suppress(OSError, ValueError, TypeError, ArithmeticError):
-            A, W = (
-                np.array([[float(Fraction(x)) for x in line.split(",")] for line in text.splitlines()])
-                for text in (path.with_name(name).read_text("ascii") for name in ("A.csv", "W.csv"))
-            )
-            M = np.asarray(matrix, float)
-            return (A @ W).shape == M.shape and bool(np.abs(A @ W - M).max() <= 1e-3 * M.max())
-    return False

@@ -12,7 +12,7 @@ from typer.testing import CliRunner
 
 from nmfcore import TopicModel, count_words, save_model
 from nmfcore.cli import app
-from nmfcore.io.output import FACTOR_FILES, OUTPUT_FILES, check_output
+from nmfcore.io.output import OUTPUT_FILES
 from nmfcore.io.results import write_results
 
 TEXTS = ["goal team match goal", "rain snow wind rain", "team goal rain"] * 4
@@ -112,14 +112,6 @@ def test_factors_replace_factors_but_not_a_users_numbers():
     write("out/A.csv", "7\n8\n")
     for command in "rank", "factor -r 1":
         assert_refused(f"{command} M.csv --no-header --out out", "not known as")
-
-
-def test_bare_factors_with_no_receipt_are_known_by_their_product():
-    write("out/A.csv", "1/2\n1\n")
-    write("out/W.csv", "2,4\n")
-    check_output(Path("out"), FACTOR_FILES, matrix=[[1, 2], [2, 4]])
-    with pytest.raises(ValueError, match="not known as"):
-        check_output(Path("out"), FACTOR_FILES, matrix=[[1, 2], [2, 5]])
 
 
 def test_ids_are_written_as_they_came():
