@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from .._engine import lanes
 from .._engine.arrays import Array, Floats, Indices, Singles
-from ._blocks import Block, Blocks, as_counts
+from ._blocks import Block, Blocks, as_counts, in_tokens
 from ._fit.estep import Rule, e_step
 from .scores import as_topics
 
@@ -71,6 +71,7 @@ def drifting_topics(
 
 
 def _share(block: Block, _: None, A: Singles) -> tuple[Singles, None]:
+    block = block._replace(counts=in_tokens(block.starts, block.counts))
     return A * e_step(block, None, A, Rule(alpha=0.05, steps=30), collect=True)[0], None
 
 

@@ -68,3 +68,11 @@ def test_bad_periods_are_named(periods, message):
         prevalence(np.eye(3), periods)
     with pytest.raises(ValueError, match=message):
         drifting_topics(np.eye(3), np.eye(3), periods)
+
+
+def test_frequencies_drift_as_their_counts_do():
+    rng = np.random.default_rng(0)
+    topics, counts = rng.dirichlet(np.ones(200), 3), rng.poisson(0.2, (60, 200))
+    plain, scaled = (drifting_topics(topics, X, np.arange(60) % 2)[1] for X in (counts, counts / 1e4))
+    assert np.abs(plain - topics).sum(axis=2).min() > 0.05
+    np.testing.assert_allclose(scaled, plain, rtol=1e-3)

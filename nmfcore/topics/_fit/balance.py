@@ -11,6 +11,7 @@ import scipy.sparse as sp
 from scipy.special import gammaln, xlogy
 
 from ..._engine.arrays import Array, Flags, Floats, Indices
+from ..._engine.bits import random_bits
 from ..._engine.kernels import compiled
 from .._blocks import Block, Blocks, token_sizes
 
@@ -131,7 +132,7 @@ def _fingerprint(
         whole, length = np.uint64(0), 0.0
         for j in range(np.uint64(starts[d]), np.uint64(starts[d + 1])):
             spread[np.uint32(words[j])] += 1
-            code = _scramble(np.uint64(words[j]) << np.uint64(32) | np.uint64(bits[j]))
+            code = random_bits(np.int64(words[j]) << 32 | np.int64(bits[j]))
             whole, length = whole + code, length + counts[j]
             for sample in range(_N_SAMPLES):
                 code = code << np.uint64(21) | code >> np.uint64(43)
@@ -143,11 +144,3 @@ def _fingerprint(
             for place in range(_SAMPLE_SIZE):
                 sampled += lowest[sample, place]
             fingerprints[d, sample] = sampled if starts[d + 1] - starts[d] > _SHORT else whole
-
-
-@compiled()
-def _scramble(x: Any) -> Any:
-    """The mixing function of SplitMix64."""
-    x = (x ^ x >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
-    x = (x ^ x >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
-    return x ^ x >> np.uint64(31)
