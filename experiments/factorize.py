@@ -57,7 +57,8 @@ def main():
                 continue
             peer = NMF(r, random_state=0, **options)
             A, peer_seconds = timed(peer.fit_transform, M)
-            measure = Problem(M, None, loss).measure
+            # With `largest` at 1 the problem keeps M's own scale, in which the factors are.
+            measure = Problem(sp.csc_array(M) if sp.issparse(M) else M * 1.0, loss, largest=1).measure
             factorize(M, r, loss)  # loads the kernels
             fits, seconds = zip(*(timed(factorize, M, r, loss, None, seed) for seed in range(5)), strict=True)
             ratios = [measure(fit.A.T, fit.W) / measure(A.T, peer.components_) for fit in fits]

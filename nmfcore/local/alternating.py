@@ -1,6 +1,5 @@
-"""`factorize`: choose a start, a solver and a precision, and decide when to stop."""
+"""`factorize`: check the input, choose a start, and improve A and W in turn."""
 
-from contextlib import nullcontext
 from dataclasses import dataclass
 from numbers import Integral
 from typing import Any
@@ -8,19 +7,17 @@ from typing import Any
 import numpy as np
 import scipy.sparse as sp
 
-from .._engine.arrays import Floats
+from .._engine.arrays import Floats, check_entries, real_matrix
 from .._engine.memory import require
 from .._engine.threads import serial_blas
-from .frobenius import extrapolated_hals
-from .multiplicative import extrapolated_kl, lee_seung
+from .incomplete import Incomplete
+from .penalty import choose_penalty
 from .problem import Problem
-from .starts import start
+from .products import entries
+from .search import Search
 
-_WINDOW = 5  # iterations over which progress is judged
-# Early iterations can linger near a saddle, and that must not pass for convergence.
-_PATIENCE = {"fast": 25, "multiplicative": 150}
 _TOL = {"frobenius": 1e-4, "kl": 3e-4}
-_SINGLE_RESOLVES = {"frobenius": 5e-5, "kl": 1e-6}  # below these relative losses, float32 sees only rounding
+_PATIENCE = {"fast": 25, "multiplicative": 150}  # the fewest iterations
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +26,7 @@ class Factorization:
     W: Floats  # (r, n)
     errors: Floats  # relative; at the start, then after each iteration
     converged: bool  # False if max_iter came first
+    held_out_error: float | None = None  # as `errors`, on cells kept from a trial fit; if any are missing
 
 
 def factorize(
@@ -47,7 +45,12 @@ def factorize(
 
     `loss` is "frobenius", with errors ||M - A W||_F / ||M||_F, or "kl", with errors
     sum(M log(M / A W) - M + A W) / sum(M). The error never rises, but may settle above the optimum.
-    Only entries where `mask` is True count; the rest may hold anything. The factors are not normalized.
+    The factors are not normalized.
+
+    Cells where `mask` is False, or that a masked array hides, are missing and may hold anything. A penalty
+    then draws A W in them towards a guess from the row and column means. Trial fits choose its strength on
+    observed cells that they do not see, and `held_out_error` is their error there. `errors` covers the last
+    fit's observed cells. It can rise a little, since that fit lowers the loss plus the penalty.
 
     `init` is "svd", "random", "separable" (anchors are rows of M) or a pair (A, W).
     `solver` is "fast", or "multiplicative" for Lee and Seung's updates.
@@ -56,62 +59,72 @@ def factorize(
     """
     if loss not in _TOL:
         raise ValueError(f"loss must be 'frobenius' or 'kl'; got {loss!r}")
-    if solver not in ("fast", "multiplicative"):
+    if solver not in _PATIENCE:
         raise ValueError(f"solver must be 'fast' or 'multiplicative'; got {solver!r}")
     tol = _TOL[loss] if tol is None else tol
     if not (max_iter >= 0 and tol >= 0):
         raise ValueError(f"max_iter and tol must be >= 0; got {max_iter} and {tol}")
     with serial_blas():
-        problem = Problem(M, mask, loss)
+        problem = _problem(M, mask, loss)
     m, n = problem.M.shape
     if not (isinstance(r, Integral) and 1 <= r <= min(m, n)):
         raise ValueError(f"r must be a whole number in 1..{min(m, n)} for a {m} x {n} matrix; got {r!r}")
     require(32 * int(r) * (m + n), f"factors with r = {r:,} of a {m:,} x {n:,} matrix")
     if problem.size == 0:
-        return Factorization(np.zeros((m, r)), np.zeros((r, n)), np.zeros(1), True)
+        held_out = 0.0 if isinstance(problem, Incomplete) else None
+        return Factorization(np.zeros((m, r)), np.zeros((r, n)), np.zeros(1), True, held_out)
 
-    steps = (
-        lee_seung if solver == "multiplicative" else extrapolated_kl if loss == "kl" else extrapolated_hals
-    )
-    patience = _PATIENCE[solver]
-    single = solver == "fast" and problem.suits_float32()
-    with serial_blas() if single or sp.issparse(problem.M) else nullcontext():
-        real = np.float32 if single else np.float64
-        B, W = start(problem, r, init, seed, positive=steps is not extrapolated_hals, real=real)
-        losses: list[float] = []
-        if single:
-            for value, *pair in steps(problem, *(np.ascontiguousarray(X, real) for X in (B, W))):
-                single = value > _SINGLE_RESOLVES[loss] * problem.size
-                if single:
-                    B, W = pair
-                    losses.append(value / problem.size)
-                if not single or len(losses) > max_iter or _settled(losses, max(tol, 1e-5), patience):
-                    break
-    B, W = (np.ascontiguousarray(X, float) for X in (B, W))
-    n_single = len(losses)
-    if single and (tol >= 1e-5 or len(losses) > max_iter):
+    search = Search(solver, max_iter, tol, _PATIENCE[solver])
+    power = 0.5 if loss == "frobenius" else 1  # from a loss to an error
+    if isinstance(problem, Incomplete):
         with serial_blas():
-            losses[-1] = problem.measure(B, W) / problem.size
+            start, held_out = choose_penalty(problem, r, search, init, seed)
+            factors, losses, converged = search.resumed().run(problem, *start)
+        held_out **= power
     else:
-        del losses[-1:]  # measured again below
-        for value, *pair in steps(problem, B, W):
-            B, W = pair
-            losses.append(max(value, 0) / problem.size)
-            if len(losses) > max_iter or _settled(losses, tol, patience):
-                break
-        losses[-1] = problem.measure(B, W) / problem.size
-
-    # A loss can exceed earlier ones by their rounding. We level that much, and let a real rise show.
-    rounding = np.where(np.arange(len(losses)) < n_single, 1e-5, 1e-13)
-    errors = np.minimum(np.maximum.accumulate(losses[::-1])[::-1], losses + rounding)
-    B, W = problem.restored(B, W)
-    return Factorization(
-        B.T.copy(), W, errors if loss == "kl" else np.sqrt(errors), _settled(losses, tol, patience)
-    )
+        factors, losses, converged = search.run(problem, *search.start(problem, r, init, seed))
+        held_out = None
+    B, W = problem.restored(*factors)
+    return Factorization(B.T.copy(), W, losses**power, converged, held_out)
 
 
-def _settled(losses: list[float], tol: float, patience: int) -> bool:
-    if len(losses) <= patience or tol == 0:
-        return False
-    before, now = losses[-1 - _WINDOW] ** 0.5, losses[-1] ** 0.5
-    return bool(before - now <= min(tol, 0.05 * now))
+def _problem(M: Any, mask: Any, loss: str) -> Problem:
+    """Check M and its masks: `mask`, and its own if it is a masked array."""
+    hidden = np.ma.getmaskarray(M) if np.ma.is_masked(M) else None
+    M = _floats(M, "M")
+    observed: Any = None if hidden is None else ~hidden
+    if mask is not None:
+        mask = _floats(np.ma.filled(mask, 0) if np.ma.isMaskedArray(mask) else mask, "mask")
+        if mask.shape != M.shape:
+            raise ValueError(f"mask must have the shape of M, {M.shape}; got {mask.shape}")
+        if np.any((entries(mask) != 0) & (entries(mask) != 1)):
+            raise ValueError("mask must be 1 or True where M is observed, and 0 or False elsewhere")
+        observed = mask if observed is None else mask * observed
+    if observed is None or (n_observed := observed.sum()) == M.shape[0] * M.shape[1]:
+        largest = check_entries(entries(M), "M")
+        mostly_zero = not sp.issparse(M) and M.size > 10**4 and np.mean(entries(M)[::97] > 0) < 0.05
+        return Problem(sp.csc_array(M) if mostly_zero else M, loss, largest)
+    if n_observed == 0:
+        raise ValueError("M has no observed entry: the mask hides them all")
+
+    lists_missing = bool(n_observed > M.shape[0] * M.shape[1] / 2)
+    if lists_missing:
+        missing = (observed.toarray() if sp.issparse(observed) else observed) == 0
+        listed = sp.csc_array(missing).astype(float)
+        M = np.where(missing, 0, M.toarray() if sp.issparse(M) else M)
+    else:
+        listed = sp.csc_array(observed != 0).astype(float)
+        M = sp.csc_array((M[listed.tocoo().coords], listed.indices, listed.indptr), M.shape, copy=True)
+        M.eliminate_zeros()
+    check_entries(entries(M), "M, where no mask hides it,")
+    return Incomplete(M, loss, listed, lists_missing)
+
+
+def _floats(M: Any, name: str) -> Any:
+    """In float64, contiguous or CSC."""
+    M = real_matrix(M, name, bytes_per_entry=36 if sp.issparse(M) else 24)
+    if sp.issparse(M):
+        M = sp.csc_array(M, dtype=float, copy=M.format == "csc")
+        M.sum_duplicates()
+        return M
+    return np.asarray(M, dtype=float, order="F" if M.flags.f_contiguous else "C")

@@ -6,7 +6,9 @@ import numpy as np
 
 from .._engine.arrays import Array
 from .._engine.kernels import compiled
-from .problem import Problem
+from .incomplete import Incomplete
+from .masked_sweeps import masked_sweeps
+from .problem import FOR_A, FOR_W, Problem
 from .products import BLOCK, in_blocks, kernel, kernel_part
 
 _MAX_SWEEPS = 8  # for each product with M, which costs far more than a sweep
@@ -17,11 +19,11 @@ def extrapolated_hals(problem: Problem, B: Array, W: Array) -> Iterator[tuple[fl
 
     The momentum grows while the loss falls. If it rises, we go back to the best pair and use less.
     """
-    real, best = W.dtype.type, (_step(problem, 0, W, B, n_sweeps=0)[1], B, W)
+    real, best = W.dtype.type, (_step(problem, FOR_A, W, B, n_sweeps=0)[1], B, W)
     plain, ahead, push, momentum, limit = [B, W], [B, W], 0.0, 0.5, 1.0
     while True:
         yield best
-        for side in (1, 0):
+        for side in (FOR_W, FOR_A):
             new, loss = _step(problem, side, ahead[1 - side], ahead[side], _MAX_SWEEPS)
             ahead[side] = np.empty_like(new)
             _carry_on(plain[side], new, real(push), ahead[side])
@@ -37,20 +39,14 @@ def extrapolated_hals(problem: Problem, B: Array, W: Array) -> Iterator[tuple[fl
 def _step(problem: Problem, side: int, fixed: Array, moving: Array, n_sweeps: int) -> tuple[Array, float]:
     """A better `moving` factor for the `fixed` one and, if that was the step for A, the loss."""
     (r, n), new = moving.shape, np.empty_like(moving)
-    if problem.masked:
-        M, losses = problem.sides[side], np.zeros(n)
-        columns = M.indptr, M.indices, M.data
-        in_blocks(
-            _masked_sweeps, n, 50 * r * M.nnz, *columns, fixed.T.copy(), moving, new, n_sweeps // 2, losses
-        )
-        return new, losses.sum()
-    gram, target = fixed @ fixed.T, problem.products(new.dtype.type)[side].times(fixed)
-    in_blocks(_sweeps, n, 4 * n_sweeps * r * (r + 8) * n, gram, target, moving, new, n_sweeps)
-    if side == 1:
-        return new, np.nan
-    loss = problem.size - 2 * _inner(target, new) + _inner(gram, new @ new.T)
-    if loss < 1e-11 * problem.size and new.dtype == np.float64:  # that difference has lost its digits
-        loss = problem.measure(new, fixed)
+    if isinstance(problem, Incomplete):
+        loss = problem.penalized_size - masked_sweeps(problem, side, fixed, moving, new, n_sweeps // 2)
+    else:
+        gram, target = fixed @ fixed.T, problem.products(new.dtype.type)[side].times(fixed)
+        in_blocks(_sweeps, n, 4 * n_sweeps * r * (r + 8) * n, gram, target, moving, new, n_sweeps)
+        loss = problem.size - 2 * _inner(target, new) + _inner(gram, new @ new.T) if side == FOR_A else np.nan
+    if side == FOR_A and loss < 1e-11 * problem.size and new.dtype == np.float64:  # its digits are lost
+        loss = problem.measure(new, fixed) + problem.penalty(new, fixed)
     return new, loss
 
 
@@ -123,42 +119,3 @@ def _update_row(block: Array, k: int, width: int, weights: Array, curvature: flo
 def _copy(source: Array, target: Array, n: int) -> None:
     for j in range(n):  # slice assignment takes Numba seconds to compile
         target[j] = source[j]
-
-
-@kernel
-def _masked_sweeps(
-    start: int,
-    stop: int,
-    indptr: Array,
-    rows: Array,
-    data: Array,
-    A: Array,
-    W: Array,
-    new: Array,
-    n_sweeps: int,
-    losses: Array,
-) -> None:
-    """The same sweeps on each column's own residual, since each sees different rows of A."""
-    r = len(W)
-    for j in range(start, stop):
-        first, n = indptr[j], indptr[j + 1] - indptr[j]
-        seen, residual = np.empty((r, n)), np.empty(n)
-        for k in range(r):
-            new[k, j] = W[k, j]
-        for i in range(n):
-            row, value = rows[first + i], data[first + i]
-            for k in range(r):
-                seen[k, i] = A[row, k]
-                value -= A[row, k] * W[k, j]
-            residual[i] = value
-        for step in range(n_sweeps * r):
-            k, slope, curvature = step % r, 0.0, 0.0
-            for i in range(n):
-                slope += seen[k, i] * residual[i]
-                curvature += seen[k, i] * seen[k, i]
-            move = max(-new[k, j], slope / curvature) if curvature > 1e-30 else 0.0
-            new[k, j] += move
-            for i in range(n):
-                residual[i] -= move * seen[k, i]
-        for i in range(n):
-            losses[j] += residual[i] * residual[i]

@@ -6,30 +6,36 @@ import numpy as np
 
 from .._engine.arrays import Array
 from .hals import FLOOR
-from .problem import Problem
-from .products import Double, in_blocks, kernel
+from .incomplete import Incomplete
+from .problem import FOR_A, FOR_W, Problem
+from .products import in_blocks, kernel
 
 _LONGEST = 5.0  # in multiples of Lee and Seung's step
+_LONGEST_BY_TERM = 1.3  # one plain step meets that penalty, so longer ones would set thin rows swinging
 
 
 def lee_seung(problem: Problem, B: Array, W: Array) -> Iterator[tuple[float, Array, Array]]:
-    """Multiply W, then A, by the gradient's negative part over its positive part. Yields (loss, A^T, W)."""
-    factors = [B, W]
+    """Multiply W, then B = A^T, by the negative part of its gradient over the positive part.
+
+        ||M - A W||:    W <- W * (A^T M) / (A^T A W)
+        D(M || A W):    W <- W * (A^T (M / A W)) / (A^T 1)
+
+    Neither raises its loss (Lee and Seung, 2000). Yields (loss, A^T, W) before each iteration.
+    """
     while True:
-        for side in (1, 0):
-            fixed, moving, M = factors[1 - side], factors[side], Double(problem.sides[side])
-            if problem.loss == "kl":
-                (up, logs), down = M.quotients(fixed, moving, side == 1), problem.exposure(side, fixed)
-            else:
-                up = M.times(fixed)
-                down = fixed @ M.fitted(fixed, moving) if problem.masked else fixed @ fixed.T @ moving
-            if side == 1:  # the gradient's two parts give the loss, unless cancellation eats it
-                if problem.loss == "kl":
-                    loss = logs - problem.size + problem.mass(fixed, moving)
-                else:
-                    loss = problem.size - 2 * np.vdot(up, moving) + np.vdot(down, moving)
-                yield loss if loss > 1e-6 * problem.size else problem.measure(fixed, moving), fixed, moving
-            factors[side] = np.maximum(FLOOR, moving * up / np.maximum(down, 1e-100), order="C")
+        up, down, loss = problem.gradient(FOR_W, B, W)
+        yield _accurate(loss, problem, B, W), B, W
+        W = _multiplied(W, up, down)
+        up, down, _ = problem.gradient(FOR_A, W, B)  # the same problem, transposed
+        B = _multiplied(B, up, down)
+
+
+def _multiplied(W: Array, up: Array, down: Array) -> Array:
+    return np.maximum(FLOOR, W * up / np.maximum(down, 1e-100), order="C")
+
+
+def _accurate(loss: float, problem: Problem, B: Array, W: Array) -> float:
+    return loss if loss > 1e-6 * problem.size else problem.measure(B, W) + problem.penalty(B, W)
 
 
 def extrapolated_kl(problem: Problem, B: Array, W: Array) -> Iterator[tuple[float, Array, Array]]:
@@ -40,25 +46,26 @@ def extrapolated_kl(problem: Problem, B: Array, W: Array) -> Iterator[tuple[floa
     A floor that starts high and sinks lets entries that fell too early come back.
     """
     real = W.dtype.type
-    products, totals = problem.products(real), [total.astype(real) for total in problem.totals]
+    totals = [problem.best_totals(side).astype(real) for side in (FOR_A, FOR_W)]
     plain, ahead, best = [B, W], [B, W], (np.inf, B, W)
-    length, limit, age, height = 1.0, _LONGEST, 0, 0.03
+    longest = _LONGEST_BY_TERM if isinstance(problem, Incomplete) and problem.by_term else _LONGEST
+    length, limit, age, height = 1.0, longest, 0, 0.03
     while True:
-        up, logs = products[1].quotients(ahead[0], ahead[1], True)
-        if (loss := logs - problem.size + problem.mass(*ahead)) <= best[0]:
-            best, best_up = (loss, ahead[0], ahead[1]), up
+        up, down, loss = problem.gradient(FOR_W, *ahead)
+        if loss <= best[0]:
+            best, best_gradient = (loss, ahead[0], ahead[1]), (up, down)
             momentum, length, age = min(0.97, age / (age + 2)), min(limit, 1.15 * length), age + 1
-            limit, height = min(_LONGEST, 1.005 * limit), 0.85 * height
+            limit, height = min(longest, 1.005 * limit), 0.85 * height
         else:
-            plain, ahead, up = list(best[1:]), list(best[1:]), best_up
+            plain, ahead, (up, down) = list(best[1:]), list(best[1:]), best_gradient
             momentum, limit, length, age = 0.0, max(1, 0.75 * length), max(1, 0.6 * length), age // 2
             height /= 2 if age else 30
         yield best
         floor = max(height * min(1, best[0] / problem.size), 1e-9 if real == np.float32 else FLOOR)
-        for side in (1, 0):
-            if side == 0:
-                up = products[0].quotients(ahead[1], ahead[0], False)[0]
-            given = up, problem.exposure(side, ahead[1 - side]), totals[side], plain[side], ahead[side]
+        for side in (FOR_W, FOR_A):
+            if side == FOR_A:
+                up, down, _ = problem.gradient(FOR_A, ahead[FOR_W], ahead[FOR_A])
+            given = up, down, totals[side], plain[side], ahead[side]
             new = plain[side], ahead[side] = np.empty_like(up), np.empty_like(up)
             in_blocks(
                 _step, up.shape[1], 100 * up.size, *given, *new, real(length), real(momentum), real(floor)

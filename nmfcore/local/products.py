@@ -108,6 +108,10 @@ class SparseSingle:
 Products = Double | DenseSingle | SparseSingle
 
 
+def products_with(M: Any, real: Any) -> Products:
+    return Double(M) if real == np.float64 else SparseSingle(M) if sp.issparse(M) else DenseSingle(M)
+
+
 @kernel
 def _sample(start: int, stop: int, indptr: Array, rows: Array, A: Array, Wt: Array, values: Array) -> None:
     for j in range(start, stop):

@@ -5,12 +5,15 @@ from typing import Any
 
 import numpy as np
 import scipy.sparse as sp
+from scipy.linalg import polar, qr
 
 from .._engine.arrays import Array
+from .._engine.subspace import orthonormal, subspace_iteration
+from ..separable import separable_nmf
 from .frobenius import extrapolated_hals
-from .problem import Problem
+from .incomplete import Incomplete
+from .problem import Pair, Problem
 
-Pair = tuple[Array, Array]
 _MAX_DENSE = 10**8
 
 
@@ -25,17 +28,17 @@ def start(problem: Problem, r: int, init: Any, seed: int, *, positive: bool, rea
         B, W = _scaled(problem, rng.random((r, m)), rng.random((r, n)))
     elif init != "svd":
         raise ValueError(f"init must be 'svd', 'random', 'separable' or a pair (A, W); got {init!r}")
-    elif r == min(m, n) and not problem.masked:  # M = M I = I M cannot be beaten
+    elif r == min(m, n) and not isinstance(problem, Incomplete):  # M = M I = I M cannot be beaten
         M = problem.M.toarray() if sp.issparse(problem.M) else problem.M
         B, W = _balanced(M.T, np.eye(n)) if r == n else _balanced(np.eye(m), M)
     elif positive:
         # Terms that begin nearly alike part slowly, and find better minima than terms that begin sharp.
-        B, W = _positive_parts(*_singular_vectors(problem, r, rng, real))
+        B, W = _positive_parts(*_turned(*_singular_vectors(problem, r, rng, real)))
         B, W = _scaled(problem, B + 10 * B.mean(axis=0), W + 10 * W.mean(axis=0))
     else:
         # A poor minimum mostly lacks one good term, so more than r compete for a few iterations.
         spare = min(m, n, r + int(np.ceil(1.5 * r**0.5)))
-        B, W = _positive_parts(*_singular_vectors(problem, spare, rng, real))
+        B, W = _positive_parts(*_turned(*_singular_vectors(problem, spare, rng, real)))
         B, W = _most_useful(*next(islice(extrapolated_hals(problem, B, W), 8, None))[1:], r)
     B, W = B * ~problem.empty[0], W * ~problem.empty[1]
     if problem.loss == "kl":  # the divergence from a zero is infinite
@@ -57,18 +60,16 @@ def _given(problem: Problem, r: int, init: Any) -> Pair:
 
 
 def _separable(problem: Problem, r: int) -> Pair:
-    from ..separable import separable_nmf
-
     M = problem.M
-    if problem.masked or M.shape[0] * M.shape[1] > _MAX_DENSE:
+    if isinstance(problem, Incomplete) or M.shape[0] * M.shape[1] > _MAX_DENSE:
         raise ValueError(f"init='separable' needs a matrix with no mask and at most {_MAX_DENSE:,} entries")
     fit = separable_nmf(M.toarray() if sp.issparse(M) else M, r)
     return _balanced(fit.A.T, fit.W)
 
 
 def _scaled(problem: Problem, B: Array, W: Array) -> Pair:
-    """Both factors times the number that gives A W the total of M."""
-    scale = float(problem.totals[0].sum() / problem.mass(B, W)) ** 0.5
+    """Both factors times the number that gives A W the mean of M."""
+    scale = float(problem.mean / (B.mean(axis=1, dtype=float) @ W.mean(axis=1, dtype=float))) ** 0.5
     return B * scale, W * scale
 
 
@@ -86,20 +87,44 @@ def _singular_vectors(problem: Problem, r: int, rng: np.random.Generator, real: 
     """
     products, (m, n) = problem.products(real), problem.M.shape
     power, n_rounds = (-0.25, 5) if problem.loss == "kl" else (0, 3)
-    weights = [((t + 1e-9 * t.max()) ** power).astype(real) for t in problem.totals]
+    weights = [((t + 1e-9 * t.max()) ** power).astype(real) for t in map(problem.best_totals, (0, 1))]
     short = int(n < m)
-    vectors = rng.standard_normal((min(r + 10, m, n), min(m, n)), dtype=real)
-    for side in n_rounds * (1 - short, short):
-        basis = vectors
-        vectors = products[side].times(basis * weights[1 - side]) * weights[side]
-        wide = vectors.astype(float)
-        squares, rotation = np.linalg.eigh(wide @ wide.T)
-        values = np.sqrt(np.maximum(squares[::-1], 1e-14 * squares[-1]))[:, None]
-        rotation = rotation[:, ::-1].T
-        vectors = (rotation / values).astype(real) @ vectors
-    roots = np.sqrt(values[:r]).astype(real)
-    pair = roots * vectors[:r], roots * (rotation[:r].astype(real) @ basis)
-    return pair[short] / weights[0], pair[1 - short] / weights[1]
+
+    def onto(side: int, columns: Array) -> Array:
+        """The weighted M or its transpose, times the columns."""
+        return (
+            products[side].times(np.multiply(columns.T, weights[1 - side], dtype=real, order="C"))
+            * weights[side]
+        ).T
+
+    def there_and_back(columns: Array) -> Array:
+        return onto(
+            short, orthonormal(onto(1 - short, columns))
+        )  # without that step, faint directions are lost
+
+    noise = rng.standard_normal((min(r + 10, m, n), min(m, n)), dtype=real).T
+    _, image = subspace_iteration(there_and_back, noise, n_rounds - 1)
+    basis = orthonormal(onto(1 - short, orthonormal(image)))
+    image = onto(short, basis).astype(float)
+    squares, rotation = (x[..., : -r - 1 : -1] for x in np.linalg.eigh(image.T @ image))
+    roots = np.maximum(squares, 1e-14 * squares[0])[:, None] ** 0.25
+    pair = rotation.T @ image.T / roots, rotation.T @ basis.T * roots
+    U, V = (  # where M's rank is below r, faint noise makes up the number
+        np.vstack([X, 0.03 * X.std() * rng.standard_normal((r - len(X), X.shape[1]))], dtype=real)
+        for X in pair
+    )
+    return (V / weights[0], U / weights[1]) if short else (U / weights[0], V / weights[1])
+
+
+def _turned(U: Array, V: Array) -> Pair:
+    """The same product U^T V, rotated so that each term stands for one of the most distinct rows or columns.
+
+    Singular vectors mix M's parts, and at random where singular values tie. Pivoted QR picks the lines.
+    """
+    shorter = min(U, V, key=np.size)
+    picked = qr(shorter, mode="r", pivoting=True)[1][: len(U)]
+    rotation = polar(shorter[:, picked])[0].T
+    return rotation @ U, rotation @ V
 
 
 def _positive_parts(U: Array, V: Array) -> Pair:

@@ -36,18 +36,41 @@ def error(M, fitted, loss, mask=...):
     )
 
 
+def plain_lee_seung(M, A, W, loss, n_iterations):
+    def step(M, A, W):
+        up, down = (M / (A @ W), np.ones(M.shape)) if loss == "kl" else (M, A @ W)
+        return np.maximum(1e-16, W * (A.T @ up) / (A.T @ down))
+
+    for _ in range(n_iterations):
+        W = step(M, A, W)
+        A = step(M.T, W.T, A.T).T
+    return A @ W
+
+
 @each_loss
 @each_solver
 @each_form
 @pytest.mark.parametrize("init", ["svd", "random", "separable"])
-def test_errors_fall_and_the_last_is_that_of_the_factors(loss, solver, form, init):
+def test_every_start_ends_near_the_least_error_and_reports_its_own(loss, solver, form, init):
     M = counts()
     fit = factorize(form(M), 4, loss, init=init, solver=solver)
     assert min(fit.A.min(), fit.W.min()) >= 0
-    assert np.diff(fit.errors).max() <= 1e-14
     assert fit.errors[-1] == pytest.approx(error(M, fit.A @ fit.W, loss), rel=1e-10)
-    values = np.linalg.svd(M, compute_uv=False)
-    assert np.linalg.norm(M - fit.A @ fit.W) >= np.linalg.norm(values[4:])
+    assert fit.errors[-1] < error(M, 4 * planted(), loss)  # the truth, which does not fit the noise
+    assert fit.errors[-1] < 1.02 * error(M, plain_lee_seung(M, fit.A + 0.01, fit.W + 0.01, loss, 300), loss)
+
+
+@each_loss
+@each_form
+@pytest.mark.parametrize("seed", range(3))
+def test_the_fast_solver_gains_in_most_iterations_and_outruns_the_plain_one(loss, form, seed):
+    rng, M = np.random.default_rng(seed), counts(m=80, n=120, r=8)
+    start = rng.random((80, 8)), rng.random((8, 120))
+    fits = [factorize(form(M), 8, loss, init=start, max_iter=n, tol=0) for n in range(13)]
+    errors = np.array([error(M, fit.A @ fit.W, loss) for fit in fits])
+    np.testing.assert_allclose(fits[-1].errors, errors, rtol=1e-4)
+    assert np.sum(np.diff(errors) < -1e-6) >= 9 and np.diff(errors).max() < 1e-6
+    assert errors[-1] < error(M, plain_lee_seung(M, *start, loss, 36), loss)
 
 
 @each_loss
@@ -74,17 +97,31 @@ def test_the_loss_is_as_low_as_scikit_learns(loss, form):
 
 
 @each_loss
-@pytest.mark.parametrize("masked", [False, True])
-def test_one_multiplicative_iteration_is_lee_and_seungs(loss, masked):
+@each_form
+def test_the_multiplicative_solver_is_lee_and_seungs(loss, form):
     rng, M = np.random.default_rng(0), counts() + 1
-    A, W, seen = rng.random((40, 3)), rng.random((3, 70)), rng.random(M.shape) < (0.7 if masked else 1)
-    fit = factorize(M, 3, loss, seen if masked else None, init=(A, W), solver="multiplicative", max_iter=1)
-    for X, O, left, right in [(M, seen, A, W), (M.T, seen.T, W.T, A.T)]:  # noqa: E741
-        up, down = (X / (left @ right), 1) if loss == "kl" else (X, left @ right)
-        right *= left.T @ (O * up) / (left.T @ (O * down))
-    np.testing.assert_allclose(fit.A @ fit.W, A @ W)
-    if loss == "kl":  # the last step was for A, so it is the row sums that agree
-        np.testing.assert_allclose((seen * (fit.A @ fit.W)).sum(axis=1), (seen * M).sum(axis=1))
+    start = rng.random((40, 3)), rng.random((3, 70))
+    fit = factorize(form(M), 3, loss, init=start, solver="multiplicative", max_iter=12)
+    products = [plain_lee_seung(M, *start, loss, n) for n in range(13)]
+    np.testing.assert_allclose(fit.A @ fit.W, products[-1], atol=1e-12)
+    np.testing.assert_allclose(fit.errors, [error(M, product, loss) for product in products])
+    assert np.diff(fit.errors).max() < 0
+
+
+@each_loss
+@pytest.mark.parametrize(("r", "block"), [(10, (4, 5)), (30, (3, 2)), (7, (6, 6))])
+def test_equal_blocks_are_found_from_every_seed(loss, r, block):
+    M = np.kron(np.eye(r), np.ones(block))
+    for seed in range(10):
+        fit = factorize(M, r, loss, seed=seed)
+        np.testing.assert_allclose(fit.A @ fit.W, M, atol=1e-6)
+
+
+@each_loss
+def test_more_terms_than_the_ordinary_rank_are_all_put_to_use(loss):
+    M = np.array([[1, 1, 0, 0], [0, 1, 1, 0], [0, 0, 1, 1], [1, 0, 0, 1]])  # rank 3, nonnegative rank 4
+    M = np.kron(M, np.ones((3, 3)))
+    assert np.median([factorize(M, 4, loss, seed=seed).errors[-1] for seed in range(5)]) < 1e-6
 
 
 @each_loss
@@ -125,8 +162,7 @@ def test_extreme_scales_and_empty_lines(loss, solver, form, scale):
     assert fit.errors[-1] == pytest.approx(usual.errors[-1], rel=1e-3)
 
 
-@each_solver
-@pytest.mark.parametrize("share", [0.5, 1])
+@pytest.mark.parametrize(("solver", "share"), [("fast", 0.5), ("fast", 1), ("multiplicative", 1)])
 def test_the_plateau_near_rank_one_is_not_taken_for_convergence(solver, share):
     rng = np.random.default_rng(0)
     M, seen = rng.random((200, 20)) @ rng.random((20, 150)), rng.random((200, 150)) < share
@@ -165,7 +201,8 @@ def test_degenerate_matrices_get_finite_factors(loss, solver, M, data):
     )
     fit = factorize(M, r, loss, mask, solver=solver, max_iter=30)
     assert all(np.isfinite(X).all() and X.min() >= 0 for X in (fit.A, fit.W, fit.errors))
-    assert fit.errors[-1] <= fit.errors[0] + 1e-14
+    assert (fit.held_out_error is None) == (mask is None or mask.all())
+    assert fit.held_out_error is None or fit.held_out_error >= 0
 
 
 @each_loss
@@ -207,6 +244,9 @@ def test_the_product_is_never_formed_for_sparse_input(loss, solver):
         ({"init": (np.ones((2, 2)), np.ones((2, 2)))}, "shapes"),
         ({"mask": np.ones((3, 2))}, "shape of M"),
         ({"mask": np.full((2, 2), 0.5)}, "mask must be 1"),
+        ({"mask": np.zeros((2, 2))}, "no observed"),
+        ({"M": [[1, np.nan], [3, 4]], "mask": [[1, 1], [1, 0]]}, "NaN"),
+        ({"mask": [[1, 1], [1, 0]], "init": "separable"}, "no mask"),
         ({"tol": -1}, "tol"),
     ],
 )

@@ -1,0 +1,134 @@
+"""A matrix with missing cells, and the penalty that keeps A W in bounds there.
+
+The observed cells alone would let A W grow without limit where nobody looks. So each missing cell counts too,
+as if it held a plain guess u_i v_j, but with a small weight: the *pull*. The penalty is that weighted loss.
+
+Where most cells are missing, they are never visited. The squared distance from u v^T follows from Gram
+matrices. The divergence does not, so a bound stands in: each of the r terms is compared with u v^T / r.
+"""
+
+from typing import Any
+
+import numpy as np
+import scipy.sparse as sp
+from scipy.special import kl_div
+
+from .._engine.arrays import Array
+from .problem import FOR_A, FOR_W, Pair, Problem
+from .products import Double, Products, products_with
+
+
+class Incomplete(Problem):
+    """M has zeros in its missing cells. `listed` has ones in the fewer kind: the missing, or the observed.
+
+    M is dense if `lists_missing`, and else sparse.
+    """
+
+    def __init__(self, M: Any, loss: str, listed: sp.csc_array, lists_missing: bool) -> None:
+        super().__init__(M, loss, M.max())
+        self.listed, self.lists_missing = (sp.csc_array(listed.T), listed), lists_missing
+        self.by_term = loss == "kl" and not lists_missing
+        self.empty = [np.zeros_like(empty) for empty in self.empty]  # their missing cells need not be zero
+        (m, n), counts = M.shape, [np.diff(side.indptr) for side in self.listed]
+        self.counts = [n - counts[FOR_A], m - counts[FOR_W]] if lists_missing else counts  # of observed cells
+        self.n_observed = int(self.counts[FOR_A].sum())
+        self.odds = m * n / max(1, self.n_observed) - 1  # missing cells for each observed one
+        self.mean = self.totals[FOR_A].sum() / max(1, self.n_observed)
+        self._listed_products: dict[Any, list[Products]] = {}
+
+    def pull_towards(self, guess: Pair, pull: float) -> None:
+        """Set the penalty. This must come before any search."""
+        u, v = self.guess = guess
+        self.pull, self.weights = pull, self._weights(1, pull)
+        self._guessed = [self._guess_times(s, np.ones((1, len(x))))[0].clip(0) for s, x in enumerate((v, u))]
+        self.penalized_size = self.size + pull * self._guess_times(FOR_W, u[None])[0] @ v  # for Frobenius
+        if self.lists_missing:  # the products with M then bring the guess along
+            cells = rows, columns = self.listed[FOR_W].tocoo().coords
+            filled, self._listed_guess = self.M.copy(), u[rows] * v[columns]
+            filled[cells] = pull * self._listed_guess
+            self.sides, self._products = (filled.T, filled), {}
+
+    def suits_float32(self) -> bool:
+        cancels = self.lists_missing and self.pull < 1e-3  # the missing cells are taken from a sum over all
+        return not cancels and all(x.min() > 1e-9 * x.max() for x in self.guess)
+
+    def measure(self, B: Array, W: Array) -> float:
+        """The loss on the observed cells."""
+        if self.loss == "kl":
+            return super().measure(B, W)
+        if not self.lists_missing:
+            return float(np.sum((self._at_listed(FOR_W, B, W) - self.M).data ** 2))
+        residual = B.T @ W - self.M
+        residual[self.listed[FOR_W].tocoo().coords] = 0
+        return float(np.vdot(residual, residual))
+
+    def mass(self, B: Array, W: Array) -> float:
+        """The sum of A W over the observed cells."""
+        return float((self._weighted(FOR_W, B, 1, 0) * W).sum(dtype=float))
+
+    def penalty(self, B: Array, W: Array) -> float:
+        B, W = B.astype(float), W.astype(float)
+        if self.lists_missing:
+            total = cell_losses(self.loss, self._listed_guess, self._at_listed(FOR_W, B, W).data).sum()
+        elif self.by_term:
+            total = np.vdot(self._weighted(FOR_W, B, 0, 1), W) - self._guessed[FOR_W].sum() + self._logs(B, W)
+        else:
+            B, W = np.vstack([B, self.guess[FOR_A]]), np.vstack([W, -self.guess[FOR_W]])  # of A W - u v^T
+            total = np.vdot(B @ B.T, W @ W.T) - np.sum(self._at_listed(FOR_W, B, W).data ** 2)
+        return float(self.pull * total)
+
+    def gradient(self, side: int, fixed: Array, moving: Array) -> tuple[Array, Array, float]:
+        """As for a whole matrix, but of the loss plus the penalty."""
+        if self.loss == "frobenius":
+            up, (of_all, more) = self.target(side, fixed), self.weights
+            down = of_all * fixed @ fixed.T @ moving + more * (fixed @ self._at_listed(side, fixed, moving))
+            return up, down, self.penalized_size + float(np.vdot(down - 2 * up, moving))
+        up, logs = self.products(moving.dtype.type)[side].quotients(fixed, moving, side == FOR_W)
+        down, pulled = self._weighted(side, fixed, 1, self.pull), self.pull * self._guessed[side]
+        if self.by_term:
+            up += (pulled / len(up)).astype(up.dtype) / (moving + 1e-30)
+        if side == FOR_A:
+            return up, down, np.nan
+        logs += self.pull * self._logs(fixed, moving) if self.by_term else -np.log(self.pull) * pulled.sum()
+        return up, down, logs - self.size - pulled.sum() + (down * moving).sum(dtype=float)
+
+    def best_totals(self, side: int) -> Array:
+        return self.totals[side] + self.pull * self._guessed[side]
+
+    def target(self, side: int, fixed: Array) -> Array:
+        """A^T M, with the pull times the guess in M's missing cells."""
+        target = self.products(fixed.dtype.type)[side].times(fixed)
+        return target if self.lists_missing else target + self.pull * self._guess_times(side, fixed)
+
+    def _logs(self, B: Array, W: Array) -> float:
+        """The sum of g log(g / (A[i, k] W[k, j])) over the terms and missing cells, for g = u_i v_j / r."""
+        sides = zip((B, W), self.guess, self._guessed, strict=True)
+        return sum(
+            sums @ (np.log(x / len(X) ** 0.5) - np.log(X + 1e-30).mean(axis=0)) for X, x, sums in sides
+        )
+
+    def _at_listed(self, side: int, fixed: Array, moving: Array) -> sp.csc_array:
+        """A W in the listed cells."""
+        return Double(self.listed[side]).fitted(fixed, moving)
+
+    def _guess_times(self, side: int, fixed: Array) -> Array:
+        """A^T times the matrix that holds the guess in the missing cells, and zero elsewhere."""
+        across, along = (self.guess[s].astype(fixed.dtype) for s in (1 - side, side))
+        return self._weighted(side, fixed * across, 0, 1) * along
+
+    def _weights(self, observed: float, missing: float) -> tuple[float, float]:
+        """The weights of the two kinds of cell, as one for all cells and what the listed ones have more."""
+        return (observed, missing - observed) if self.lists_missing else (missing, observed - missing)
+
+    def _weighted(self, side: int, fixed: Array, observed: float, missing: float) -> Array:
+        """A^T times the matrix that holds these two numbers in the two kinds of cell."""
+        real, (of_all, more) = fixed.dtype.type, self._weights(observed, missing)
+        if real not in self._listed_products:
+            self._listed_products[real] = [products_with(listed, real) for listed in self.listed]
+        return of_all * fixed.sum(axis=1, keepdims=True) + more * self._listed_products[real][side].times(
+            fixed
+        )
+
+
+def cell_losses(loss: str, values: Array, fitted: Array) -> Array:
+    return (values - fitted) ** 2 if loss == "frobenius" else kl_div(values, fitted + 1e-300).clip(0)
