@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from .arrays import Array, Floats
+from .arrays import Array
 
 
 def subspace_iteration(
@@ -21,9 +21,10 @@ def subspace_iteration(
     return basis, image
 
 
-def orthonormal(columns: Array) -> Floats:
-    """A basis of the columns' span, to about six digits. Two matrix products are much faster than QR."""
-    columns = columns.astype(float, copy=False)
-    values, vectors = np.linalg.eigh(columns.T @ columns)
+def orthonormal(columns: Array) -> Array:
+    """A basis of the columns' span, in their precision and layout. Two products are much faster than QR."""
+    wide = columns.astype(float, copy=False)
+    values, vectors = np.linalg.eigh(wide.T @ wide)
     kept = values > 1e-12 * values.max(initial=0)
-    return columns @ (vectors[:, kept] / np.sqrt(values[kept]))
+    weights = (vectors[:, kept] / np.sqrt(values[kept])).astype(columns.dtype)
+    return np.matmul(columns, weights, out=np.empty_like(columns, shape=(len(columns), kept.sum())))

@@ -60,7 +60,13 @@ def in_parts(kernel: Callable[..., None], n: int, work: float, *arguments: Any, 
     if n_parts < 2:
         return kernel(0, n, *arguments)
     size = step * -(-n // (step * n_parts * (1 if work < 1e8 else 4)))
-    list(thread_map(lambda start: kernel(start, min(start + size, n), *arguments), range(0, n, size), 4))
+    starts = iter(range(0, n, size))
+
+    def take_parts(_: int) -> None:  # a job for each part would cost more than a small part does
+        for start in starts:
+            kernel(start, min(start + size, n), *arguments)
+
+    list(thread_map(take_parts, range(n_parts)))
 
 
 class _Job:

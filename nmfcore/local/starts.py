@@ -92,23 +92,20 @@ def _singular_vectors(problem: Problem, r: int, rng: np.random.Generator, real: 
 
     def onto(side: int, columns: Array) -> Array:
         """The weighted M or its transpose, times the columns."""
-        return (
-            products[side].times(np.multiply(columns.T, weights[1 - side], dtype=real, order="C"))
-            * weights[side]
-        ).T
+        weighted = np.multiply(columns.T, weights[1 - side], order="C")
+        return (products[side].times(weighted) * weights[side]).T
 
     def there_and_back(columns: Array) -> Array:
-        return onto(
-            short, orthonormal(onto(1 - short, columns))
-        )  # without that step, faint directions are lost
+        halfway = orthonormal(onto(1 - short, columns))  # without this step, faint directions are lost
+        return onto(short, halfway)
 
     noise = rng.standard_normal((min(r + 10, m, n), min(m, n)), dtype=real).T
     _, image = subspace_iteration(there_and_back, noise, n_rounds - 1)
     basis = orthonormal(onto(1 - short, orthonormal(image)))
-    image = onto(short, basis).astype(float)
-    squares, rotation = (x[..., : -r - 1 : -1] for x in np.linalg.eigh(image.T @ image))
+    wide = (image := onto(short, basis)).astype(float)
+    squares, rotation = (x[..., : -r - 1 : -1] for x in np.linalg.eigh(wide.T @ wide))
     roots = np.maximum(squares, 1e-14 * squares[0])[:, None] ** 0.25
-    pair = rotation.T @ image.T / roots, rotation.T @ basis.T * roots
+    pair = (rotation.T / roots).astype(real) @ image.T, (rotation.T * roots).astype(real) @ basis.T
     U, V = (  # where M's rank is below r, faint noise makes up the number
         np.vstack([X, 0.03 * X.std() * rng.standard_normal((r - len(X), X.shape[1]))], dtype=real)
         for X in pair

@@ -5,6 +5,7 @@ counts. Averaging over documents gives an unbiased estimate of A R A^T (Arora et
 without a pair are left out. A fractional count below 1 is never paired with itself.
 """
 
+from copy import copy
 from functools import partial
 from typing import Any
 
@@ -46,7 +47,13 @@ class CooccurrenceOperator(LinearOperator):
 
     def without_unused_words(self) -> "CooccurrenceOperator":
         """Q for the words that occur. The others would cost time, and draw probability to themselves."""
-        return self if self.spread.all() else CooccurrenceOperator(self.blocks.keep_words(self.spread > 0))
+        if (used := self.spread > 0).all():
+            return self
+        Q = copy(self)
+        Q.blocks, Q.shape = self.blocks.keep_words(used), (int(used.sum()),) * 2
+        Q.frequency, Q.spread = self.frequency[used], self.spread[used]
+        Q.p, Q.self_pairs = self.p[used], self.self_pairs[used]
+        return Q
 
     def with_self_pairs(self, X: Array) -> Singles:
         """(Q + diag(self_pairs)) X: the biased estimate, which is positive semidefinite."""

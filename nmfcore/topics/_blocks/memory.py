@@ -137,4 +137,4 @@ def _rewrite(function: Callable[..., Block], *arguments: Any) -> tuple[int, Bloc
 
 
 def _renumber(block: Block, _: None, numbers: Array) -> Block:
-    return block._replace(words=numbers[block.words])
+    return block._replace(words=numbers.take(block.words))
