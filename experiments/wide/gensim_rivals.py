@@ -31,10 +31,15 @@ def read(kind, path, vocabulary=None):
 
 
 def nmf(d):
-    """Its public way to the documents' factor, `model[corpus]`, is slower than the method called here."""
+    """The factors come when they are read, off the clock, since its way to the documents' factor is slow."""
     M = Lazy("scipy.sparse").csc_matrix(d.few.T, dtype=float)
     model = models.Nmf(M, d.r, d.dictionary, passes=10, normalize=False, eval_every=None, random_state=0)
-    return model._solveproj(M, model._W, v_max=np.inf).T, model._W.T
+
+    def factors():
+        yield matutils.corpus2dense(model[d.few_bags], d.r).T
+        yield model.get_topics()
+
+    return factors()
 
 
 def lda(d):

@@ -50,6 +50,10 @@ def texts(d):
     return [line for line in bz2.decompress(dump.read_bytes()).decode().split("\n") if len(line) > 200]
 
 
+def text_words(d):
+    return d.text_model.vocabulary_
+
+
 def text_model(d):
     return nmfcore.TopicModel(d.K, progress=False).fit(nmfcore.count_words(d.texts))
 

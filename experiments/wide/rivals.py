@@ -28,7 +28,7 @@ def vectorize(texts):
 
 
 def vectorize_for_model(d):
-    return text.CountVectorizer(vocabulary=d.text_model.vocabulary_).transform(d.texts)
+    return text.CountVectorizer(vocabulary=d.text_words).transform(d.texts)
 
 
 def gunzip(d):

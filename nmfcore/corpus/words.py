@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from html.entities import html5
 from time import thread_time
 from typing import Self
@@ -100,7 +101,7 @@ class Tokenizer:
         if self.version == 1:
             return text
         text = _COLOUR_CODE.sub("", text) if "\x1b" in text else text  # `in` scans much faster than a pattern
-        text = _ENTITY.sub(_spelled_out, text) if "&" in text else text
+        text = _without_entities(text) if "&" in text else text
         return _TAG.sub(" ", text) if "<" in text else text
 
     @staticmethod
@@ -155,7 +156,12 @@ def _lower(text: str) -> str:
     return unicodedata.normalize("NFKC", text).lower()
 
 
-def _spelled_out(entity: re.Match[str]) -> str:
-    if entity[1].startswith("#"):
-        return html.unescape("&" + entity[1])
-    return html5.get(entity[1], "&" + entity[1])
+def _without_entities(text: str) -> str:
+    parts = _ENTITY.split(text)
+    parts[1::2] = map(_spelled_out, parts[1::2])
+    return "".join(parts)
+
+
+@lru_cache(4096)
+def _spelled_out(entity: str) -> str:
+    return html.unescape("&" + entity) if entity.startswith("#") else html5.get(entity, "&" + entity)

@@ -46,9 +46,10 @@ class Pieces:
     def count_words(self, tokenizer: Tokenizer) -> tuple[sp.csr_array, list[str]]:
         """How often each text has each word, and the words."""
         if tokenizer.is_built_in:
-            trimmed = pc.ascii_trim(self.distinct, string.punctuation).dictionary_encode()
+            parts = _cut_further(self.distinct)
+            trimmed = pc.ascii_trim(parts.values, string.punctuation).dictionary_encode()
             spellings, words = _spell_out(trimmed.dictionary, tokenizer)
-            spellings = spellings[trimmed.indices.to_numpy()]
+            spellings = _ones(trimmed.indices, parts.offsets, len(trimmed.dictionary)) @ spellings
         else:
             spellings, words = tally(tokenizer.words_in(self.distinct.to_pylist()))
 
@@ -56,6 +57,17 @@ class Pieces:
             return _ones(batch.values, batch.offsets, len(self.distinct)) @ spellings
 
         return sp.vstack(list(thread_map(count_batch, self.batches)), format="csr"), words
+
+
+def _cut_further(pieces: pa.Array) -> pa.ListArray:
+    """At the marks that no word spans, and no link. Even markup then gives mostly plain words."""
+    pieces = pc.ascii_trim(pieces, string.punctuation)
+    tangled = pieces.filter(mixed := pc.invert(pc.ascii_is_alpha(pieces)))
+    may_link = pc.match_substring_regex(tangled, r"[/@]|www\.|[^ -~]")
+    for marks, which in (r'["<>\[\]]+', may_link), (r"[^a-z0-9'_.,:-]+|''+", pc.invert(may_link)):
+        cut = pc.replace_substring_regex(tangled.filter(which), marks, " ")
+        tangled = pc.replace_with_mask(tangled, which, cut)
+    return pc.ascii_split_whitespace(pc.replace_with_mask(pieces, mixed, tangled))
 
 
 def _spell_out(pieces: pa.Array, tokenizer: Tokenizer) -> tuple[sp.csr_array, list[str]]:

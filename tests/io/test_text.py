@@ -1,4 +1,5 @@
 import re
+import string
 from collections import Counter
 from itertools import product
 
@@ -241,3 +242,14 @@ def test_a_text_that_never_repeats_a_word_is_counted_in_full():
 
 def test_equally_common_words_are_kept_by_the_alphabet():
     assert words(["yak emu cat", "yak emu cat", "yak"], max_words=2) == ["cat", "yak"]
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_cutting_at_punctuation_first_changes_no_word(version):
+    atoms = [*string.punctuation, *2 * ["ab", "l", "s", "www", "com", "http://", "t.co/", "4", "é", "’", " "]]
+    texts = list(map("".join, np.random.default_rng(0).choice(atoms, (10_000, 10))))
+    corpus = count_words(texts, stop_words="none", min_documents=1, tokenizer=Tokenizer(version=version))
+    rows = zip(corpus.counts.indptr, corpus.counts.indptr[1:], strict=False)
+    words, counts = corpus.vocabulary[corpus.counts.indices], corpus.counts.data
+    found = [dict(zip(words[a:b], counts[a:b], strict=True)) for a, b in rows]
+    assert found == [Counter(corpus.tokenizer(text)) for text in texts]
