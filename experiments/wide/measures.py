@@ -35,7 +35,7 @@ def error(name, loss="frobenius"):
 
     def error(d, factors):
         M = getattr(d, name)
-        M, fitted = M.toarray() if sp.issparse(M) else M, factors[0] @ factors[1]
+        M, fitted = M.toarray() if sp.issparse(M) else M, np.matmul(*factors)
         if loss == "kl":
             return Lazy("scipy.special").kl_div(M, fitted + 1e-12).sum() / M.sum()
         return np.linalg.norm(M - fitted) / np.linalg.norm(M)

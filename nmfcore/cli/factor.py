@@ -8,7 +8,7 @@ import typer
 
 from ..io.decode import naming
 from ..io.matrices import read_matrix, write_factors
-from ..io.output import check_output
+from ..io.output import FACTOR_FILES, check_output
 from ..local import factorize
 from .errors import one_line_errors
 from .options import Encoding, Header, Labels, Sheet, tell
@@ -36,7 +36,7 @@ def factor(
         matrix = read_matrix(path, header=header, labels=labels, variable=variable, encoding=encoding)
         tell(matrix.notes)
         if out and out.exists():
-            check_output(out, ["A.csv", "W.csv"], path)
+            check_output(out, FACTOR_FILES, path)
         M = matrix.values
         missing = np.isnan(M) if isinstance(M, np.ndarray) else np.zeros((1, 1), bool)
         mask = ~missing if missing.any() else None

@@ -15,7 +15,6 @@ Sheet = Annotated[
     str | None,
     typer.Option("--sheet", "--variable", help="Which sheet, or matrix of a .mat or .npz file, to read."),
 ]
-Variable = Sheet
 ZeroBased = Annotated[
     bool | None, typer.Option("--zero-based/--one-based", help="SVMlight's first word number.")
 ]
