@@ -118,7 +118,7 @@ CASES = [
          lambda d: Lazy("nmfcore.io.results").write_results(d.model, nmfcore.Corpus(d.X, d.words), d.out),
          **VARIANT),
     Case("write_factors", "M", lambda d: matrices.write_factors(d.out, *d.pair, matrices.Matrix(None), None),
-         "NumPy", lambda d: rivals.write_factors(d.out, *d.pair), **VARIANT),
+         "NumPy", lambda d: rivals.write_factors(d.folder / "theirs", *d.pair), **VARIANT),
 
     Case("factorize", "M", lambda d: factors(nmfcore.factorize(d.M, d.r)),
          "scikit-learn", lambda d: rivals.nmf(d.M, d.r), error("M")),

@@ -56,7 +56,7 @@ def write_factors(folder, A, W):
 
 
 def factor_file(d):
-    write_factors(d.out, *nmf(np.loadtxt(d.files["M.csv"], delimiter=","), d.r))
+    write_factors(d.folder / "theirs", *nmf(np.loadtxt(d.files["M.csv"], delimiter=","), d.r))
 
 
 def pivots(points, r):

@@ -189,7 +189,7 @@ def _heads_numbers(top: Cells, below: list[Cells], labels: bool | None) -> bool 
         return None if re.search(r"\d", corner) else True
     labelled = is_text(corner) or not corner
     values = _numbers(top[labelled:])
-    rest = _numbers([cell for column in below[labelled:] for cell in column])
+    rest = _numbers([cell for column in below[labelled:] for cell in column[: 2000 // len(below)]])
     if not len(values) or not len(rest):
         return False
     if _is_numbered(top):  # pandas writes a point in every float

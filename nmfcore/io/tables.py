@@ -72,9 +72,8 @@ def separator_of(text: str, prose: bool) -> str | None:
     for mark in "\t;,|":
         counts = [line.count(mark) for line in lines]
         cut = [line for line in lines if mark in line]
-        # In sentences a space follows the mark, and their number of marks varies.
-        tight = [not re.search(rf"[^\W\d][{mark}] [^\W\d]", line) for line in cut]
-        if prose:
+        if prose:  # in sentences a space follows the mark, and their number of marks varies
+            tight = [not re.search(rf"[{mark}] (?<=[^\W\d]..)[^\W\d]", line) for line in cut]
             likely = sum(tight) > len(lines) / 2 or (
                 counts[0] and (tight[0] or " " not in cut[0].replace(f"{mark} ", "") or len(set(counts)) == 1)
             )

@@ -9,6 +9,7 @@ from scipy.linalg import polar, qr
 
 from .._engine.arrays import Array
 from .._engine.subspace import orthonormal, subspace_iteration
+from .._engine.threads import serial_blas
 from ..separable import separable_nmf
 from .frobenius import extrapolated_hals
 from .incomplete import Incomplete
@@ -119,8 +120,9 @@ def _turned(U: Array, V: Array) -> Pair:
     Singular vectors mix M's parts, and at random where singular values tie. Pivoted QR picks the lines.
     """
     shorter = min(U, V, key=np.size)
-    picked = qr(shorter, mode="r", pivoting=True)[1][: len(U)]
-    rotation = polar(shorter[:, picked])[0].T
+    with serial_blas():  # or SciPy's own threads would go on spinning beside NumPy's
+        picked = qr(shorter, mode="r", pivoting=True)[1][: len(U)]
+        rotation = polar(shorter[:, picked])[0].T
     return rotation @ U, rotation @ V
 
 
