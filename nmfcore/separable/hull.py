@@ -7,6 +7,7 @@ import numpy as np
 
 from .._engine.arrays import Floats
 from .rows import as_matrix, normalize_rows
+from .simplex import closest_mixture
 
 
 def hull_distance(x: Floats, Y: Floats) -> float:
@@ -22,7 +23,13 @@ def hull_distance(x: Floats, Y: Floats) -> float:
 def robustness(W: Any) -> float:
     """α: the least ℓ1 distance from a normalized row of W to the hull of the others. It is at most 2."""
     points = normalize_rows(as_matrix(W)[0])
-    return min(2.0, *(hull_distance(x, np.delete(points, i, axis=0)) for i, x in enumerate(points)))
+    alpha, weights, normal = 2.0, np.empty(len(points) - 1), np.empty(points.shape[1])
+    for i, x in enumerate(points if len(points) > 1 else []):
+        others = np.delete(points, i, axis=0)
+        distance = closest_mixture(others - x, 0.0, weights, normal)
+        proved = distance - max(0, ((others - x) @ normal).min()) < 1e-10  # by the dual solution
+        alpha = min(alpha, distance if proved else hull_distance(x, others))
+    return alpha
 
 
 def solve_lp(objective: Any, constraints: list[Any]) -> float:
