@@ -17,7 +17,7 @@ class Steering:
 
     def __init__(self, X: Any, n_topics: int = 20, *, random_state: Any = 0) -> None:
         check_parameters(n_topics, refine=0)
-        self._parameters = {"n_topics": n_topics, "refine": 0, "random_state": random_state}
+        self._asked, self._random_state = n_topics, random_state
         with serial_blas():
             self._documents = documents = Documents(X, random_state)
             self.n_topics, self._spectrum = documents.n_topics(n_topics, n_chosen=0)
@@ -26,10 +26,8 @@ class Steering:
     def redraw(self, anchors: Any) -> TopicModel:
         """A fitted model whose first topics have these anchors, as a list or as `parse_anchors` text."""
         anchors = parse_anchors(anchors) if isinstance(anchors, str) else anchors
-        model, groups = (
-            TopicModel(anchors=anchors, **self._parameters),
-            self._documents.groups(anchors, self._parameters["n_topics"]),
-        )
+        model = TopicModel(self._asked, anchors=anchors, refine=0, random_state=self._random_state)
+        groups = self._documents.groups(anchors, self._asked)
         with serial_blas():
             found = self._space.topics(groups, max(self.n_topics, len(groups)))
         model.__dict__.update(self._documents.attributes(groups, *found), spectrum_=self._spectrum)
